@@ -1,0 +1,1 @@
+"""A course on multiple linear regression. Start with `load` and `lm`."""
