@@ -1,0 +1,101 @@
+"""Run notebooks again and save their outputs: python tools/refresh.py [NOTEBOOK...]
+
+With no arguments it refreshes every lesson. Running it twice gives the same bytes.
+"""
+
+import hashlib
+import os
+import re
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import click
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from mlr_teach.paths import LESSONS
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
+SECONDS_A_CELL = 600
+
+
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    """Run every cell with this Python; a ValueError names the first that fails."""
+    started = []
+    no_installed_kernels = KernelSpecManager(kernel_dirs=[])
+    client = NotebookClient(
+        notebook,
+        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=no_installed_kernels),
+        timeout=SECONDS_A_CELL,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(folder)}},
+        extra_arguments=["--log-level=ERROR"],
+        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+    )
+    try:
+        client.execute(cleanup_kc=True)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        plain = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        where = f"cell {started[-1] + 1} of {len(notebook.cells)}" if started else "the kernel"
+        raise ValueError(f"{where} failed\n{plain}") from None
+
+
+def tidy(notebook: NotebookNode) -> None:
+    """Remove all that differs from one run, or one machine, to the next."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.kernelspec = KERNELSPEC
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
+        for key in ("execution", "ExecuteTime", "trusted"):
+            cell.metadata.pop(key, None)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+
+
+def refresh(path: Path) -> tuple[bool, str]:
+    """Refresh one notebook, or leave it as it was. Returns success and a line to print."""
+    start = time.perf_counter()
+    try:
+        before = path.read_text(encoding="utf-8")
+        notebook = nbformat.reads(before, as_version=4)
+        execute(notebook, path.parent)
+        if path.read_text(encoding="utf-8") != before:
+            raise ValueError("it was edited while it ran; refresh it again")
+    except ValueError as error:
+        return False, f"{path}: not saved: {error}"
+    tidy(notebook)
+    draft = path.with_suffix(".ipynb.tmp")
+    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    draft.replace(path)
+    return True, f"{path}: {path.stat().st_size // 1024} kB, {time.perf_counter() - start:.0f} s"
+
+
+@click.command(help=__doc__)
+@click.argument("notebooks", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(notebooks: tuple[Path, ...]) -> None:
+    paths = list(dict.fromkeys(notebooks)) or sorted(LESSONS.glob("*.ipynb"))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the notebooks already fill the cores
+    failures = 0
+    with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1))) as pool:
+        for saved, message in pool.map(refresh, paths):
+            click.echo(message, err=not saved)
+            failures += not saved
+    sys.exit(1 if failures else 0)
+
+
+if __name__ == "__main__":
+    main()
