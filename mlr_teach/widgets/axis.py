@@ -1,0 +1,39 @@
+"""Axes, sliders and printed numbers that suit data on any scale."""
+
+from typing import Any
+
+import ipywidgets as ipw
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from mlr_teach.widgets.controls import slider
+
+
+def span(*values: Any, margin: float = 0.05) -> tuple[float, float]:
+    """Limits that hold all these numbers and arrays, with a margin on each side."""
+    every = np.concatenate([np.ravel(value) for value in values]).astype(float)
+    low, high = np.nanmin(every), np.nanmax(every)
+    room = margin * ((high - low) or abs(high) or 1)
+    return float(low - room), float(high + room)
+
+
+def slider_over(label: str, low: float, high: float, value: float) -> ipw.FloatSlider:
+    """A slider that covers a range in 60 to 150 round steps. It may reach a step past each end."""
+    ticks = MaxNLocator(150, steps=[1, 2, 5, 10]).tick_values(low, high)
+    step = float(f"{ticks[1] - ticks[0]:.1g}")
+    low, high, value = (on_notch(number, 0, step) for number in (ticks[0], ticks[-1], value))
+    return slider(label, low, high, step, value)
+
+
+def on_notch(value: float, low: float, step: float) -> float:
+    """The nearest value that a slider can take."""
+    return float(f"{low + step * round((value - low) / step):.14g}")
+
+
+def figures(number: float, digits: int = 3) -> str:
+    """A number for a sentence, to so many significant digits: 1,230 or −0.00456."""
+    rounded = float(f"{number:.{digits}g}") + 0.0
+    if not 1e-5 <= abs(rounded) < 1e12:
+        return f"{rounded:g}".replace("-", "−")
+    decimals = max(0, digits - 1 - int(np.floor(np.log10(abs(rounded)))))
+    return f"{rounded:,.{decimals}f}".replace("-", "−")
