@@ -1,0 +1,105 @@
+"""The Box-Cox profile likelihood of a regression (lesson 13)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import chdtri
+
+from mlr_teach.messages import check_level, counted
+from mlr_teach.regression.fit import Fit
+from mlr_teach.regression.nested import require_residuals
+
+CELLS = 200_000  # transformed values held at a time
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BoxCox:
+    """The best power λ, its interval, and the log-likelihood at a range of powers."""
+
+    response: str
+    best: float
+    interval: tuple[float, float]
+    profile: pd.Series
+    cutoff: float  # the log-likelihood at both ends of the interval
+    level: float
+
+    def __repr__(self) -> str:
+        lower, upper = self.interval
+        interval = f"{100 * self.level:g}% interval [{lower:z.3f}, {upper:z.3f}]"
+        return f"Box-Cox for {self.response}: best λ = {self.best:z.3f}, {interval}"
+
+
+def log_likelihood(fit: Fit) -> Callable[[ArrayLike], np.ndarray]:
+    """The function from powers λ to the normal log-likelihood of y, with β and σ at their best."""
+    s, n = fit.solution, fit.n
+    log_y = np.log(s.y)
+    centred = log_y - log_y.mean()  # dividing y by its geometric mean takes care of the Jacobian
+    constant = -n / 2 * (np.log(2 * np.pi / n) + 1) - log_y.sum()
+    batch = max(1, CELLS // n) if n < CELLS // 16 else 16
+
+    def sse(powers: np.ndarray) -> np.ndarray:
+        powers = np.where(powers == 0, 1e-30, powers)  # (y^λ − 1)/λ becomes log y
+        Z = np.expm1(powers[:, None] * centred)
+        Z -= (Z @ s.Q) @ s.Q.T
+        return np.einsum("ij,ij->i", Z, Z) / powers**2
+
+    def at(lambdas: ArrayLike) -> np.ndarray:
+        powers = np.atleast_1d(np.asarray(lambdas, dtype=float))
+        sums = [sse(powers[i : i + batch]) for i in range(0, len(powers), batch)]
+        return constant - n / 2 * np.log(np.concatenate(sums))
+
+    return at
+
+
+def boxcox(fit: Fit, lambdas: ArrayLike | None = None, level: float = 0.95) -> BoxCox:
+    """Which power of the response suits the model best? λ = 0 stands for the log.
+
+    `lambdas` chooses where the profile is drawn. The maximum and the interval do not depend on it.
+    """
+    from scipy.optimize import brentq, minimize_scalar  # slow to import, and needed only here
+
+    check_level(level)
+    check(fit)
+    at = log_likelihood(fit)
+    reach = 300 / np.ptp(np.log(fit.solution.y))  # larger powers overflow
+
+    def height(power: float) -> float:
+        if abs(power) > reach:
+            raise ValueError(
+                f"The data cannot pin down a power of {fit.response}: the likelihood never falls "
+                "away. Use more rows or fewer terms, or leave the response as it is."
+            )
+        return float(at(power)[0])
+
+    first = min(0.5, reach / 10)
+    peak = minimize_scalar(lambda power: -height(power), (0, first), tol=1e-8)
+    best, cutoff = float(peak.x), float(-peak.fun - chdtri(1, 1 - level) / 2)
+
+    def end(step: float) -> float:
+        while height(best + step) > cutoff:
+            step *= 2
+        return brentq(lambda power: height(power) - cutoff, best, best + step, xtol=1e-9)
+
+    lower, upper = end(-first / 2), end(first / 2)
+    if lambdas is None:
+        pad = (upper - lower) / 2
+        start, stop = np.floor(min(lower - pad, -0.5) * 2) / 2, np.ceil(max(upper + pad, 1) * 2) / 2
+        lambdas = np.linspace(max(start, -reach), min(stop, reach), 101)
+    grid = pd.Index(np.atleast_1d(lambdas), dtype=float, name="lambda")
+    profile = pd.Series(at(grid.to_numpy()), grid, name="loglik")
+    return BoxCox(fit.response, best, (lower, upper), profile, cutoff, level)
+
+
+def check(fit: Fit) -> None:
+    """Refuse a fit for which the profile is not defined."""
+    require_residuals(fit, "Box-Cox")
+    if bad := int(np.sum(fit.solution.y <= 0)):
+        raise ValueError(
+            f"Box-Cox needs a positive response, but {fit.response} is zero or negative in "
+            f"{counted(bad, 'row')}. Fit the untransformed response, or add a constant to it."
+        )
+    if np.abs(fit.solution.unexplained(np.ones(fit.n))).max() > 1e-6:
+        raise ValueError("Box-Cox needs a model with an intercept. Remove the 0 + or the - 1.")

@@ -1,0 +1,44 @@
+"""The rules that both searches obey: which terms may leave a model, and which may enter."""
+
+from collections.abc import Iterable
+
+from mlr_teach.formula import label, read_formula
+from mlr_teach.messages import suggestion
+from mlr_teach.regression.fit import Fit
+from mlr_teach.regression.nested import require_residuals
+
+
+def margins(fit: Fit) -> dict[str, set[str]]:
+    """For each term, the terms that must be in the model with it: `a:b` needs `a` and `b`."""
+    require_residuals(fit, "Choosing terms")
+    terms = {label(term): set(term) for term in fit.design.formula.terms}
+    if not fit.has_intercept and fit.design.levels:
+        raise ValueError("With a factor, choosing terms needs an intercept. Remove the 0 + or - 1.")
+    for name, term in terms.items():
+        for factor in term.intersection(fit.design.levels):
+            if (rest := term - {factor}) and rest not in terms.values():
+                raise ValueError(
+                    f"The model has {name} without all its main effects, so its dummies would "
+                    "change as terms come and go. Write the interaction with * instead of :."
+                )
+    return {name: {other for other in terms if terms[other] < term} for name, term in terms.items()}
+
+
+def forced(fit: Fit, keep: Iterable[str] | str, needs: dict[str, set[str]]) -> set[str]:
+    """The terms in `keep`, however they are spaced or ordered, and those that they need."""
+    known = {frozenset(term): label(term) for term in fit.design.formula.terms}
+    found: set[str] = set()
+    for text in [keep] if isinstance(keep, str) else keep:
+        for term in read_formula(f"{fit.response} ~ {text}", list(fit.data.columns)).terms:
+            if frozenset(term) not in known:
+                advice = suggestion(label(term), fit.terms)
+                raise ValueError(f"Cannot keep {label(term)}: the model has no such term. {advice}")
+            name = known[frozenset(term)]
+            found |= {name, *needs[name]}
+    return found
+
+
+def fit_terms(fit: Fit, terms: Iterable[str]) -> tuple[float, int]:
+    """The SSE and the rank of the model with only these terms, on the same rows."""
+    columns = sorted(j for term in terms for j in fit.positions[term])
+    return fit.solution.subset([0] * fit.has_intercept + columns)
