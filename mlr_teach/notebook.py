@@ -13,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from PIL import Image
 
+from mlr_teach.messages import ModelWarning
 from mlr_teach.plots.checksum import describe_figure
 from mlr_teach.plots.style import use_style
 
@@ -32,12 +33,13 @@ PANDAS_OPTIONS = {
 
 def setup() -> None:
     """Use the course's style for figures and numbers. Call it once, at the top of a notebook."""
-    shell = get_ipython()
+    shell: Any = get_ipython()
     if hasattr(shell, "kernel"):
         format_outputs(shell)
         hide_plot_objects(shell.displayhook)
         warnings.formatwarning = format_warning
     use_style()
+    warnings.simplefilter("always", ModelWarning)  # so that running a cell again warns again
     # seaborn's grids choose their own layout, and matplotlib remarks on it
     warnings.filterwarnings("ignore", "The figure layout has changed to tight")
     np.set_printoptions(precision=DECIMALS, suppress=True, linewidth=100, legacy="1.25")

@@ -57,7 +57,7 @@ def tables(ax: Any) -> Iterator[np.ndarray]:
     for artist in [*ax.lines, *ax.collections, *ax.patches, *ax.images, *ax.texts]:
         if artist.get_visible():
             for part in data_3d(artist) or data_2d(artist):
-                table = np.ma.filled(np.ma.asarray(part, dtype=float), np.nan)
+                table: np.ndarray = np.ma.filled(np.ma.asarray(part, dtype=float), np.nan)
                 yield table.reshape(-1, table.shape[-1]) if table.size else table
     for inset in ax.child_axes:
         yield from tables(inset)
@@ -85,7 +85,7 @@ def data_2d(artist: Any) -> list[Any]:
     """A flat artist's points, in the units that it was given."""
     match artist:
         case AxLine() if artist.get_slope() is not None:
-            return [[*artist.get_xy1(), artist.get_slope()]]
+            return [np.hstack([np.array(artist.get_xy1()), np.array(artist.get_slope())])]
         case AxLine():
             return [[artist.get_xy1(), artist.get_xy2()]]
         case Line2D():
@@ -97,7 +97,7 @@ def data_2d(artist: Any) -> list[Any]:
         case Quiver():
             return [np.column_stack(np.broadcast_arrays(artist.X, artist.Y, artist.U, artist.V))]
         case ContourSet() if artist.labelTexts:  # labels cut gaps that depend on the font
-            return [numbered([*artist.levels, artist.zmin, artist.zmax])]
+            return [numbered([*artist.levels, vars(artist)["zmin"], vars(artist)["zmax"]])]
         case Collection():
             return collection_data(artist)
         case FancyArrowPatch():  # its outline depends on the layout

@@ -1,0 +1,141 @@
+"""Plots of the coefficients: their intervals, the evidence for each, and their bootstrap."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from mlr_teach import regression
+from mlr_teach.plots.parts import (
+    GUIDE,
+    choose,
+    dots,
+    heading,
+    label_extremes,
+    listing,
+    note,
+    number,
+    panel,
+    plain,
+)
+from mlr_teach.plots.style import BLUE, GREY, INK, RED, WIDTH, styled
+from mlr_teach.regression import Bootstrap, Fit
+
+MOST_PANELS = 48
+
+
+def chosen(fit: Fit, names: Sequence[str] | None) -> list[str]:
+    """The coefficients asked for; by default the slopes, or the intercept if it stands alone."""
+    if names is None:
+        return [name for name in fit.coef.index if name != "(Intercept)"] or ["(Intercept)"]
+    names = [names] if isinstance(names, str) else list(names)
+    for name in names or [""]:
+        choose(name, fit.coef.index, "coefficient")
+    return names
+
+
+@styled()
+def coefficients(
+    fit: Fit, names: Sequence[str] | None = None, *, level: float = 0.95, ax: Axes | None = None
+) -> Axes:
+    """Each slope with its confidence interval (lesson 04)."""
+    names = chosen(fit, names)
+    table = fit.confint(level=level).assign(estimate=fit.coef).loc[names]
+    ax = listing(ax, names, width=7.4)
+    ax.axvline(0, **GUIDE)
+    rows = np.arange(len(names))
+    holds_zero = (table["lower"] <= 0) & (table["upper"] >= 0)
+    ax.hlines(rows, table["lower"], table["upper"], color=BLUE)
+    fill = ["white" if hollow else BLUE for hollow in holds_zero]
+    ax.scatter(table["estimate"], rows, s=32, c=fill, edgecolors=BLUE, linewidths=1.3, zorder=3)
+    for row, (b, low, high) in enumerate(table[["estimate", "lower", "upper"]].to_numpy()):
+        text = "aliased" if np.isnan(b) else f"{number(b)}  [{number(low)}, {number(high)}]"
+        note(ax, text, (1, row), (6, 0), xycoords=("axes fraction", "data"), color=GREY)
+    hint = "Hollow: the interval holds 0. Each is in its own units."
+    heading(ax, f"Estimates with {100 * level:g}% confidence intervals", hint)
+    ax.locator_params(axis="x", nbins=6)
+    ax.set_xlabel(f"Coefficient in the model of {plain(fit.response, 30)}")
+    return ax
+
+
+@styled()
+def added_variable(fit: Fit, coefficient: str, *, ax: Axes | None = None) -> Axes:
+    """The response against one column, once the other columns are taken out of both."""
+    choose(coefficient, fit.coef.index, "coefficient")
+    ax = partial_regression(fit, coefficient, ax)
+    title = f"Added-variable plot: slope {number(fit.coef[coefficient])}"
+    heading(ax, title, "The slope is the coefficient. Look for rows that steer it.")
+    ax.set(
+        xlabel=f"{plain(coefficient, 40)} | others", ylabel=f"{plain(fit.response, 30)} | others"
+    )
+    return ax
+
+
+@styled()
+def added_variables(fit: Fit, names: Sequence[str] | None = None) -> Figure:
+    """An added-variable plot for each slope that could be estimated (lesson 07)."""
+    names = [name for name in chosen(fit, names) if name not in fit.aliased]
+    if not 0 < len(names) <= MOST_PANELS:
+        raise ValueError(
+            f"One figure holds 1 to {MOST_PANELS} added-variable plots, not {len(names)}. "
+            "Choose coefficients that are not aliased, with names=[...]."
+        )
+    across = 2 if len(names) == 4 else min(len(names), 3) if len(names) <= 12 else 4
+    down = -(-len(names) // across)
+    size = (min(WIDTH, 3.8 * across + 0.6), 0.4 + down * (2.6 if across < 4 else 1.8))
+    fig = plt.figure(figsize=size)
+    grid = fig.add_gridspec(down, across)
+    for place, name in enumerate(names):
+        ax = partial_regression(fit, name, fig.add_subplot(grid[place]), count=2)
+        ax.set_title(f"slope {number(fit.coef[name])}", fontsize=9, color=GREY)
+        ax.set_xlabel(f"{plain(name, 100 // across - 9)} | others", fontsize=9)
+        ax.locator_params(nbins=4)
+    fig.supylabel(f"{plain(fit.response, 30)} | others")
+    fig.suptitle("Added-variable plots: each slope is that coefficient", x=0.01, ha="left")
+    return fig
+
+
+def partial_regression(fit: Fit, name: str, ax: Axes | None, count: int = 3) -> Axes:
+    """The dots and line of an added-variable plot, naming the rows that move the slope most."""
+    points = regression.added_variable(fit, name)
+    x, y, slope = points["x"], points["y"], fit.coef[name]
+    ax = panel(ax)
+    dots(ax, x, y)
+    ends = np.array([x.min(), x.max()])
+    ax.plot(ends, slope * ends, color=RED)
+    if not fit.is_perfect:
+        h = regression.influence(fit)["leverage"].to_numpy()
+        pull = x * fit.residuals.to_numpy() / np.maximum(1 - h, 1e-8)  # DFBETA, times a constant
+        label_extremes(ax, x, y, pull, count)
+    return ax
+
+
+@styled()
+def bootstrap(
+    result: Bootstrap, coefficient: str, *, level: float = 0.95, ax: Axes | None = None
+) -> Axes:
+    """One coefficient across the resamples, with its percentile interval (lesson 15)."""
+    choose(coefficient, result.draws.columns, "coefficient")
+    draws, estimate = result.draws[coefficient].dropna(), result.estimate[coefficient]
+    if draws.empty or np.ptp(draws) <= 1e-10 * max(abs(estimate), 1e-4):
+        raise ValueError(
+            f"{coefficient!r} does not vary across the resamples: it is aliased, or the fit is "
+            "perfect. Choose another coefficient or model."
+        )
+    lower, upper = result.confint(level=level).loc[coefficient, ["lower", "upper"]]
+    ax = panel(ax)
+    bins = int(np.clip(np.sqrt(len(draws)), 5, 60))
+    ax.hist(draws, bins=bins, color=BLUE, alpha=0.6, edgecolor="white", linewidth=0.5)
+    ax.axvline(estimate, color=INK, linewidth=1.4)
+    for end in (lower, upper):
+        ax.axvline(end, color=RED, linewidth=1.4, linestyle="--")
+    interval = f"{100 * level:g}% percentile interval, [{number(lower)}, {number(upper)}]"
+    hint = f"Solid: the estimate, {number(estimate)}. Dashed: the {interval}."
+    heading(ax, f"{len(draws):,} bootstrap estimates", hint)
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    ax.locator_params(axis="x", nbins=6)
+    ax.set(xlabel=f"Coefficient of {plain(coefficient, 40)}", ylabel="Resamples")
+    return ax

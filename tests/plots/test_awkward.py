@@ -1,0 +1,50 @@
+"""On awkward models every plot draws without a warning, or refuses for a known reason."""
+
+import matplotlib.pyplot as plt
+import pytest
+
+import mlr_teach as mlr
+from mlr_teach import plots
+from tests.plots.awkward import CASES, awkward
+
+PLOTS = {
+    "diagnostics": plots.diagnostics,
+    "cooks_distance": plots.cooks_distance,
+    "residual_order": plots.residual_order,
+    "against": lambda fit: plots.residuals(fit, (fit.predictors or ["g"])[-1]),
+    "coefficients": plots.coefficients,
+    "added_variables": plots.added_variables,
+    "effect": lambda fit: plots.effect(fit, (fit.predictors or ["g"])[-1]),
+    "effect by": lambda fit: plots.effect(
+        fit, *(fit.predictors[:1] or ["g"]), *fit.predictors[1:][-1:]
+    ),
+    "vif": plots.vif,
+    "boxcox": lambda fit: plots.boxcox(mlr.boxcox(fit)),
+    "compare": lambda fit: plots.compare(
+        mlr.compare({"_all $^$": fit, "none": fit.refit(fit.terms[:1])})
+    ),
+    "step": lambda fit: plots.step(mlr.step(fit)),
+    "best_subsets": lambda fit: plots.best_subsets(mlr.best_subsets(fit)),
+    "bootstrap": lambda fit: plots.bootstrap(mlr.bootstrap(fit, 50, seed=1), fit.coef.index[-1]),
+    "pairs": lambda fit: plots.pairs(fit.data, fit.data.columns[-4:], next(iter(fit.levels), None)),
+}
+REFUSALS = {}
+QUICK = {"odd names"}
+
+
+@pytest.mark.filterwarnings("error", "ignore:.*aliased")
+@pytest.mark.parametrize("plot", PLOTS)
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, marks=() if case in QUICK else pytest.mark.slow) for case in CASES]
+)
+def test_draws_or_refuses(case, plot):
+    fit = awkward(case)
+    if plot in REFUSALS.get(case, ("", []))[1]:
+        with pytest.raises(ValueError, match=REFUSALS[case][0]):
+            PLOTS[plot](fit)
+        assert not plt.get_fignums()
+    else:
+        fig = PLOTS[plot](fit).figure
+        fig.draw_without_rendering()
+        assert fig.axes[0].has_data()
+        assert min(ax.bbox.width for ax in fig.axes) > fig.dpi, "a panel is under an inch wide"
