@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from mlr_teach.formula import Design, build, label
+from mlr_teach.formula import Design, Node, build, label
 from mlr_teach.messages import counted, suggestion, warn
 from mlr_teach.regression import aliasing, inference, prediction
 from mlr_teach.regression.scale import Scale, find_scale
@@ -200,6 +201,16 @@ class Fit:
             return lm(formula, data)
         fit = lm(formula, self.data)
         return replace(fit, n_dropped=fit.n_dropped + self.n_dropped)
+
+    def with_response(self, y: ArrayLike, name: str = "simulated") -> "Fit":
+        """The same X with another response, one value for each row used. Quick, for simulations."""
+        if name in self.predictors:
+            raise ValueError(f"{name!r} is a predictor. Give the new response another name.")
+        solution, response = least_squares(self.solution.X, y), Node("column", name)
+        text = f"{response} ~{self.formula.partition('~')[2]}"
+        formula = replace(self.design.formula, text=text, response=response)
+        design = replace(self.design, formula=formula, kinds=self.design.kinds | {name: "number"})
+        return Fit(design, solution, self.data.assign(**{name: solution.y}), self.n_dropped)
 
     levels = cached_property(prediction.levels)
     typical = prediction.typical

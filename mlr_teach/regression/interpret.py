@@ -122,14 +122,10 @@ def estimate(fit: Fit, column: Column) -> float:
 def level(fit: Fit, column: Column, moving: list[Node]) -> str:
     """The intercept, or a dummy that stands in for it."""
     when = conditions(fit, column, moving)
-    if len(when) > 6:
-        when = [
-            *when[: len(column.term)],
-            "every number is 0",
-            "every other factor is at its baseline",
-        ]
-    lead = f"when {' and '.join(when)}, " if when else ""
-    return lead + wording.height(fit, estimate(fit, column))
+    plain = [condition.removesuffix(wording.OUTSIDE) for condition in when]
+    where = plain[0] if len(plain) == 1 else f"{', '.join(plain[:-1])} and {''.join(plain[-1:])}"
+    text = (f"when {where}, " if when else "") + wording.height(fit, estimate(fit, column))
+    return text if plain == when else f"{text}. That is outside the data: it only sets the height"
 
 
 def contrast(fit: Fit, column: Column, factor: Node) -> str:

@@ -9,12 +9,13 @@ import numpy as np
 
 from mlr_teach.messages import counted, listed
 from mlr_teach.regression.anova import f_ratio
-from mlr_teach.regression.table import as_html, as_text, column_text, number_text, p_text
+from mlr_teach.regression.table import as_html, as_text, number_style, number_text, p_text
 
 if TYPE_CHECKING:
     from mlr_teach.regression.fit import Fit
 
 STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
+QUARTILES = {"Min": 0, "1Q": 0.25, "Median": 0.5, "3Q": 0.75, "Max": 1}
 HEAD = ["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""]
 
 
@@ -30,24 +31,27 @@ class Summary:
     fit: Fit
 
     def above(self) -> str:
-        fit = self.fit
-        quartiles = np.quantile(
-            fit.solution.residuals * (not fit.is_perfect), [0, 0.25, 0.5, 0.75, 1]
-        )
-        spread = zip(["Min", "1Q", "Median", "3Q", "Max"], column_text(quartiles), strict=True)
-        return f"Formula: {fit.formula}\nResiduals: {', '.join(map(' '.join, spread))}"
+        """The formula, and the spread of the residuals."""
+        residuals = self.fit.solution.residuals * (not self.fit.is_perfect)
+        values = np.quantile(residuals, list(QUARTILES.values()))
+        style = number_style(values, values)
+        spread = [f"{name} {value:{style}}" for name, value in zip(QUARTILES, values, strict=True)]
+        return f"Formula: {self.fit.formula}\nResiduals: {', '.join(spread)}"
 
     def rows(self) -> list[list[str]]:
-        estimate, se, t, p = self.fit.t_tests().to_numpy().T
-        sizes = column_text(np.concatenate([estimate, se * (not self.fit.is_perfect)]))
-        columns = [sizes[: len(t)], sizes[len(t) :], [f"{value:z.2f}" for value in t]]
-        columns = [[text.replace("nan", "NaN") for text in column] for column in columns]
-        marks = [f"{stars(value):3}" for value in p]
-        return [
-            list(row) for row in zip(self.fit.names, *columns, map(p_text, p), marks, strict=True)
-        ]
+        """The coefficient table."""
+        table = self.fit.t_tests().to_numpy(copy=True)
+        table[:, 1] *= not self.fit.is_perfect
+        style = number_style(table[:, 0], table[:, :2])
+
+        def row(name: str, estimate: float, se: float, t: float, p: float) -> list[str]:
+            numbers = f"{estimate:{style}} {se:{style}} {t:z.2f}".replace("nan", "NaN")
+            return [name, *numbers.split(), p_text(p), f"{stars(p):3}"]
+
+        return [row(name, *values) for name, values in zip(self.fit.names, table, strict=True)]
 
     def below(self) -> str:
+        """The measures of fit, and what was left out."""
         fit, slopes = self.fit, self.fit.rank - self.fit.has_intercept
         sigma = number_text(0 if fit.is_perfect else fit.sigma)
         kind = "" if fit.has_intercept else " (uncentred)"

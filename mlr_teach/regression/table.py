@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 NO_MATHS = "tex2jax_ignore mathjax_ignore"  # so that a $ in a column's name stays a $
+SAME_UNITS = ["estimate", "fit", "lower", "upper", "se"]  # these columns share their decimals
 
 
 def p_text(p: float) -> str:
@@ -21,24 +22,29 @@ def number_text(value: float, digits: int = 4) -> str:
     return f"{value:,.0f}" if 10**digits - 1 <= abs(value) < 1e15 else f"{value + 0.0:.{digits}g}"
 
 
-def column_text(values: np.ndarray) -> list[str]:
-    """Numbers with the decimals that give the typical one 4 digits and the smallest at least 2."""
-    sizes = np.abs(values[np.isfinite(values)])
-    sizes = sizes[sizes > 1e-14 * sizes.max(initial=0)]
-    middle, least = np.log10([np.median(sizes), sizes.min()]) + 1e-9 if sizes.size else (0, 0)
-    decimals = int(max(3 - np.floor(middle), 1 - np.floor(least), 2 if middle < 5 else 0))
-    style = f"z.{decimals}f" if decimals <= 7 and sizes.max(initial=0) < 1e12 else "z.4g"
-    return [format(value, style) for value in values]
+def number_style(typical: np.ndarray, all_values: np.ndarray) -> str:
+    """A format that gives the typical number 4 digits, and the smallest of all at least 2."""
+    largest = np.abs(all_values[np.isfinite(all_values)]).max(initial=0)
+    main, every = (
+        np.abs(v[np.isfinite(v) & (np.abs(v) > 1e-14 * largest)]) for v in (typical, all_values)
+    )
+    if not main.size:
+        return "z.3f"
+    middle, least = np.floor(np.log10([np.median(main), every.min()]) + 1e-9)
+    decimals = int(max(3 - middle, 1 - least, 2 if middle < 5 else 0))
+    return f"z.{decimals}f" if decimals <= 7 and largest < 1e12 else "z.4g"
 
 
-def cells(column: pd.Series) -> list[str]:
+def cells(table: pd.DataFrame, position: int) -> list[str]:
     """The text of one column. NaN is left blank."""
-    values = column.to_numpy()
+    name, values = table.columns[position], table.iloc[:, position].to_numpy()
     if values.dtype.kind != "f":
         return [(" + ".join(v) or "(none)") if isinstance(v, list) else str(v) for v in values]
-    if column.name == "p":
+    if name == "p":
         return [p_text(p) for p in values]
-    return [text.replace("nan", "") for text in column_text(values)]
+    alike = table.filter(SAME_UNITS).to_numpy(float) if name in SAME_UNITS else values[:, None]
+    style = number_style(alike[:, 0], alike)
+    return ["" if np.isnan(value) else format(value, style) for value in values]
 
 
 def as_text(head: list[str], rows: list[list[str]]) -> str:
@@ -79,7 +85,7 @@ class Table(pd.DataFrame):
     def grid(self) -> tuple[list[str], list[list[str]]]:
         """The headings and the rows as text. A long table shows only its two ends."""
         shown = self if len(self) <= 60 else self.iloc[[*range(5), *range(-5, 0)]]
-        columns = [cells(column) for _, column in shown.items()]
+        columns = [cells(shown, j) for j in range(shown.shape[1])]
         rows = [list(row) for row in zip(map(str, shown.index), *columns, strict=True)]
         head = [str(self.index.name or ""), *map(str, self.columns)]
         if len(shown) < len(self):

@@ -7,6 +7,8 @@ from mlr_teach.regression.fit import Fit
 from mlr_teach.regression.scale import Step, peel
 from mlr_teach.regression.table import number_text
 
+OUTSIDE = " (outside the data)"
+
 
 def three_digits(value: float) -> str:
     """A number as a sentence would give it."""
@@ -54,12 +56,11 @@ def at_zero(fit: Fit, variable: Node) -> str:
     """The condition under which a variable drops out of X: its baseline, or the value 0."""
     if variable in fit.design.levels:
         return f"{factor_name(variable)} is {fit.design.levels[variable][0]}"
-    if variable.value == "center" or (variable.value == "scale" and len(variable.args) == 1):
-        return f"{variable.args[0]} is at its mean" if variable.args else f"{variable} is 0"
+    if variable.value in ("center", "scale") and len(variable.args) == 1:
+        return f"{variable.args[0]} is at its mean"
     values = fit.design.evaluator(fit.data, variable.columns())[0](variable)
-    remarks = [f"{variable.args[0]} = 1"] if variable[:2] == ("call", "log") else []
-    remarks += [] if values.min() <= 0 <= values.max() else ["outside the data"]
-    return f"{variable} is 0" + (f" ({', '.join(remarks)})" if remarks else "")
+    text = f"{variable.args[0]} is 1" if variable[:2] == ("call", "log") else f"{variable} is 0"
+    return text if values.min() <= 0 <= values.max() else text + OUTSIDE
 
 
 def factor_name(variable: Node) -> str:
