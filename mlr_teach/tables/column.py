@@ -1,0 +1,44 @@
+"""One column's cells, before they have a type."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mlr_teach.tables.notes import listing
+from mlr_teach.tables.numbers import NO_NUMBER, readings
+
+
+@dataclass
+class Column:
+    """A column's cells, with the row of the file that each came from."""
+
+    name: str
+    cells: Sequence[str]
+    rows: Sequence[int]
+    missing: Collection[str] | None
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        """Each text once, without those that the reader has called missing."""
+        return [text for text in dict.fromkeys(self.cells) if text not in (self.missing or ())]
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The distinct texts, without any that would mark a missing number."""
+        return [text for text in self.distinct if text.lower() not in NO_NUMBER]
+
+    @cached_property
+    def numbers(self) -> dict[str, list[float]]:
+        return readings(self.values)
+
+    @property
+    def marks(self) -> list[str]:
+        """The texts that would mark a missing number."""
+        return sorted(set(self.distinct).difference(self.values, [""]))
+
+    def where(self, text: str) -> str:
+        return f"{listing([text])} in row {self.rows[self.cells.index(text)]}"
+
+    def spread(self, texts: Iterable[str], values: Iterable[object]) -> list:
+        """The cells with each text replaced by its value, and the others by None."""
+        return list(map(dict(zip(texts, values, strict=True)).get, self.cells))

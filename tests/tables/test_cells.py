@@ -1,0 +1,45 @@
+"""The two steps that a class roster shares with read_table."""
+
+import subprocess
+import sys
+
+import pytest
+
+from mlr_teach.tables import delimited, read_cells
+
+ROSTER = [["Name", "ID", "Note"], ["O'Brien, Zoë", "00123", " NA "], ["=SUM(A1)", "1e5", "€1,5"]]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_cells_come_back_untouched_with_the_form_to_write_them_in(tmp_path, encoding, delimiter):
+    lines = [delimiter.join(f'"{c}"' if delimiter in c else c for c in row) for row in ROSTER]
+    raw = "\r\n".join(lines).encode(encoding)
+    (tmp_path / "roster.csv").write_bytes(raw)
+    cells = read_cells(tmp_path / "roster.csv")
+    assert (cells.rows, cells.delimiter) == (ROSTER, delimiter)
+    assert "\r\n".join(lines).encode(cells.encoding) == raw
+
+
+def test_one_column_of_names_is_not_split_at_spaces(tmp_path):
+    (tmp_path / "roster.csv").write_bytes(b"full name\nJane Doe\nRick Roe\n")
+    assert read_cells(tmp_path / "roster.csv").rows == [["full name"], ["Jane Doe"], ["Rick Roe"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_lone_accent_far_down_a_file_decides_the_encoding(tmp_path, encoding):
+    (tmp_path / "t.csv").write_bytes(("a,1\n" * 60_000 + "€,2\n").encode(encoding))
+    assert read_cells(tmp_path / "t.csv").rows[-1] == ["€", "2"]
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS"])
+def test_a_file_over_a_limit_is_refused(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(delimited, limit, 20)
+    (tmp_path / "t.csv").write_bytes(b"a,b\n" * 20)
+    with pytest.raises(ValueError, match="too large: it has over 20"):
+        read_cells(tmp_path / "t.csv")
+
+
+def test_reading_cells_does_not_import_pandas():
+    code = "import sys; from mlr_teach.tables import read_cells; sys.exit('pandas' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
