@@ -1,0 +1,41 @@
+"""Writing a notebook's page to a file, without ever replacing someone's work."""
+
+import hashlib
+from pathlib import Path
+
+from mlr_teach.capstone.cells import cells_of, code, load_notebook, outputs
+from mlr_teach.capstone.page import Page
+
+SEAL = b"<!-- mlr-teach export, format 1, sha256 %s -->\n"
+
+
+def export_report(source: Path, target: Path, show_code: bool = True) -> list[str]:
+    """Write a saved notebook's page, and return what could not be shown. No code is run."""
+    notebook = load_notebook(source)
+    cells = cells_of(notebook)
+    if any(map(code, cells)) and not any(map(outputs, cells)):
+        raise ValueError(
+            f"{source.name} has no results saved in it. In JupyterLab choose Kernel > Restart "
+            "Kernel and Run All Cells, save, and export it again."
+        )
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"The page's name must end in .html, and {target.name!r} does not.")
+    if target.exists() and not is_sealed(target.read_bytes()):
+        raise ValueError(
+            f"{target} is not an unchanged export, so it was left alone. "
+            "Move it, or choose another name with -o."
+        )
+    page = Page(show_code, source.parent)
+    content = page.render(notebook).encode(errors="replace")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content + seal(content))
+    return page.problems
+
+
+def seal(content: bytes) -> bytes:
+    """A last line by which an export that nobody has edited can be known."""
+    return SEAL % hashlib.sha256(content).hexdigest().encode()
+
+
+def is_sealed(page: bytes) -> bool:
+    return page.endswith(seal(page[: -len(seal(b""))]))

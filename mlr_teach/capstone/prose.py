@@ -1,0 +1,34 @@
+"""Markdown as HTML, with its maths as MathML, which a browser draws without scripts or downloads."""
+
+import html
+import re
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+
+def mathml(latex: str, options: dict[str, Any]) -> str:
+    """A formula as MathML, or as its source if it cannot be read."""
+    plain = re.sub(r"\\(begin|end)\{(?:aligned|align|split)\}", r"\\\1{align*}", latex)
+    plain = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", plain)
+    try:
+        return convert(plain, display="block" if options["display_mode"] else "inline")
+    except Exception:  # its many errors have no common parent
+        return f'<code class="unread">{html.escape(latex)}</code>'
+
+
+PARSER = (
+    MarkdownIt("commonmark")
+    .enable(["table", "strikethrough"])
+    .use(dollarmath_plugin, allow_digits=True, double_inline=True, renderer=mathml)
+    .use(amsmath_plugin, renderer=lambda latex: mathml(latex, {"display_mode": True}))
+)
+
+
+def prose_html(text: str) -> str:
+    """Markdown as Jupyter reads it, where a doubled backslash escapes a dollar or opens maths."""
+    text = re.sub(r"\\\\\((.+?)\\\\\)", r"$\1$", text).replace("\\\\$", "\\$")
+    return PARSER.render(text)

@@ -1,0 +1,113 @@
+"""A saved capstone, cut into the rubric's parts."""
+
+import re
+from dataclasses import dataclass
+
+from mlr_teach.capstone.cells import (
+    Json,
+    cells_of,
+    code,
+    is_check,
+    mapping,
+    markdown,
+    outputs,
+    own_text,
+)
+from mlr_teach.capstone.rubric import RUBRIC, Part
+
+FEWEST_WORDS = 10  # less than a sentence or so is a note to oneself
+HEADING = re.compile(r"^#{1,6}[ \t]+(.*)$", re.MULTILINE)
+STUDENT = re.compile(r"""^student *= *(?:"([^"\n]*)"|'([^'\n]*)'|(\d+))""", re.MULTILINE)
+UNTITLED = "Your title here"
+
+
+@dataclass(frozen=True)
+class Section:
+    """The cells that a report has for one part of the rubric."""
+
+    part: Part
+    cells: list[Json]
+
+    @property
+    def words(self) -> int:
+        """How many words the student has written, outside headings."""
+        texts = (HEADING.sub("", own_text(cell)) for cell in self.cells)
+        return sum(len(re.findall(r"[\u3040-\u9fff]|[^\W\d_]+(?:['’-]\w+)*", t)) for t in texts)
+
+    @property
+    def gaps(self) -> list[str]:
+        """What is absent. Nothing here looks at whether what is present is any good."""
+        if not self.cells:
+            return [f'its heading, "## {self.part.title}"']
+        shown = [output for cell in self.cells if not is_check(cell) for output in outputs(cell)]
+        figures = [
+            o for o in shown if any(kind.startswith("image/") for kind in mapping(o, "data"))
+        ]
+        absent = {
+            "your own text": self.words < FEWEST_WORDS,
+            "a run of every code cell": any(map(is_unrun, self.cells)),
+            "a run without errors": any(output.get("output_type") == "error" for output in shown),
+            "a figure": self.part.shows == "figure" and not figures,
+            "a table or other result": self.part.shows == "result" and not shown,
+        }
+        return [what for what in absent if absent[what]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """A capstone's author and title ("" if not given), and a section for each part of the rubric."""
+
+    student: str
+    title: str
+    sections: list[Section]
+
+    @property
+    def missing(self) -> dict[str, list[str]]:
+        """The gaps of each incomplete part, by its key."""
+        return {section.part.key: gaps for section in self.sections if (gaps := section.gaps)}
+
+
+def read_report(notebook: Json) -> Report:
+    """Cut a notebook at the parts' headings. A part runs on until the next begins."""
+    cells = cells_of(notebook)
+    found: dict[Part | None, list[Json]] = {part: [] for part in (None, *RUBRIC)}
+    part = None
+    for cell in (piece for cell in cells for piece in split_at_headings(cell)):
+        part = part_begun(cell) or part
+        found[part].append(cell)
+    ids = ["".join(match) for cell in cells for match in STUDENT.findall(code(cell))]
+    titles = [t.strip() for cell in found[None] for t in HEADING.findall(own_text(cell))]
+    return Report(
+        student=ids[0].strip() if ids else "",
+        title=titles[0] if titles and titles[0] != UNTITLED else "",
+        sections=[Section(part, found[part]) for part in RUBRIC],
+    )
+
+
+def is_capstone(notebook: object) -> bool:
+    """Whether a notebook's JSON has a part's hidden mark, or most of the parts' headings."""
+    cells = cells_of(notebook)
+    pieces = (piece for cell in cells for piece in split_at_headings(cell))
+    marked = any("<!-- capstone:" in markdown(cell) for cell in cells)
+    return marked or 3 * len(set(map(part_begun, pieces)) - {None}) >= 2 * len(RUBRIC)
+
+
+def split_at_headings(cell: Json) -> list[Json]:
+    """A text cell that holds several headings, as a cell for each."""
+    pieces = re.split(r"\n(?=#{1,2} )", markdown(cell))
+    return [{**cell, "source": piece} for piece in pieces] if len(pieces) > 1 else [cell]
+
+
+def part_begun(cell: Json) -> Part | None:
+    """The part that a cell begins, by its hidden mark or else by its heading."""
+    text = markdown(cell)
+    titles = {re.sub(r"^[\d. ]+", "", title).strip().casefold() for title in HEADING.findall(text)}
+    marked = (part for part in RUBRIC if f"<!-- capstone: {part.key} -->" in text)
+    titled = (part for part in RUBRIC if part.title.casefold() in titles)
+    return next(marked, None) or next(titled, None)
+
+
+def is_unrun(cell: Json) -> bool:
+    """Whether a cell has code, but no sign of having been run."""
+    has_code = re.search(r"^[ \t]*[^#\s]", code(cell), re.MULTILINE) and not is_check(cell)
+    return bool(has_code) and not (cell.get("execution_count") or outputs(cell))

@@ -1,0 +1,33 @@
+"""`mlr-teach export`: a saved notebook as one web page."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The page to write.  [default: the notebook's name, ending in .html]",
+)
+@click.option("--code/--no-code", default=True, help="Show the code (the default), or hide it.")
+def export(notebook: Path, output: Path | None, code: bool) -> None:
+    """Save a report as one HTML page that works offline.
+
+    The page shows NOTEBOOK as it was last saved, without the capstone's guidance. No code is run.
+    """
+    from mlr_teach.capstone import check_report, is_capstone
+    from mlr_teach.capstone.cells import load_notebook
+    from mlr_teach.capstone.export import export_report
+
+    output = output or notebook.with_suffix(".html")
+    problems = export_report(notebook, output, code)
+    click.echo(f"Wrote {output}, {'with' if code else 'without'} code.")
+    if is_capstone(load_notebook(notebook)):
+        missing = check_report(notebook).missing
+        problems += [f"{title} still needs {'; '.join(gaps)}." for title, gaps in missing.items()]
+    for problem in problems:
+        click.echo(problem, err=True)
