@@ -11,7 +11,8 @@ from scipy.special import ndtri
 
 from mlr_teach.plots import groups
 from mlr_teach.plots.influential import leverage
-from mlr_teach.plots.parts import GUIDE, choose, dots, heading, label_extremes, panel, plain
+from mlr_teach.plots.labels import label_extremes
+from mlr_teach.plots.parts import GUIDE, choose, dots, heading, panel, plain
 from mlr_teach.plots.rows import left_out, row_axis, smoother, standardised
 from mlr_teach.plots.style import BLUE, RED, WIDTH, styled
 from mlr_teach.regression import Fit
@@ -41,7 +42,8 @@ def residuals(fit: Fit, against: str | None = None, *, ax: Axes | None = None) -
     ax.axhline(0, **GUIDE)
     if against in fit.levels or groups.is_categorical(column):
         x = by_level(ax, column, e, fit.levels.get(against or "") or groups.levels_of(column))
-        hint = "Look for groups that differ in spread, or in mean (the bars)."
+        means = "" if against in fit.predictors else ", or in mean (the bars)"
+        hint = f"Look for groups that differ in spread{means}."
     else:
         x = groups.measured(column)
         dots(ax, x, e)

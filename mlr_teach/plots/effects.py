@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from mlr_teach.messages import listed
 from mlr_teach.plots import groups
 from mlr_teach.plots.parts import choose, dots, heading, legend, panel, plain, shown
 from mlr_teach.plots.style import MARKERS, PALETTE, SIZE, styled
@@ -47,7 +48,7 @@ def effect(
         raise ValueError("Name each predictor once: as `variable`, as `by`, or in `at`.")
     held = {k: v for k, v in (fit.typical() | (at or {})).items() if k not in moving}
     lines, remark = split(fit, by)
-    grids = [grid(fit, variable, line.rows) for line in lines]
+    grids = [grid(fit, variable, support(fit, variable, line.rows, held)) for line in lines]
     bands = [
         fit.predict(
             pd.DataFrame(held | line.setting | {variable: x}),
@@ -57,6 +58,11 @@ def effect(
         )
         for line, x in zip(lines, grids, strict=True)
     ]
+    if all(band["fit"].isna().all() for band in bands):
+        raise ValueError(
+            f"The model cannot predict at these values, since {listed(fit.aliased)} could not be "
+            "estimated. Drop the aliased terms, or choose other values with at={...}."
+        )
     ax = panel(ax, SIZE if by is None else (7.4, SIZE[1]))
     observed = np.asarray(fit.scale.values if scale == "original" else fit.y)
     levels = fit.levels.get(variable)
@@ -89,7 +95,7 @@ def effect(
     centre = "median " if scale == "original" and fit.scale.kind != "identity" else ""
     title = f"Predicted {centre}{response}"
     title += f", with {100 * level:g}% {interval} intervals" if interval else ""
-    raw = "Dots: the data, with nothing held fixed." if points and held else ""
+    raw = "Dots: the raw data." if points and held else ""
     heading(ax, title, holding(held, at or {}), remark, raw)
     ax.set(xlabel=plain(variable), ylabel=response)
     return ax
@@ -114,6 +120,18 @@ def split(fit: Fit, by: str | None) -> tuple[list[Group], str]:
     return lines, remark if len(lines) < len(levels) else ""
 
 
+def support(fit: Fit, variable: str, rows: np.ndarray, held: dict[str, Any]) -> np.ndarray:
+    """The rows behind a line: a held factor that interacts with the variable narrows them."""
+    terms = [
+        {name for part in term for name in part.columns()} for term in fit.design.formula.terms
+    ]
+    for name, value in held.items():
+        if name in fit.levels and any({variable, name} <= term for term in terms):
+            narrower = rows & (fit.data[name] == value).to_numpy(bool)
+            rows = narrower if narrower.any() else rows
+    return rows
+
+
 def grid(fit: Fit, variable: str, rows: np.ndarray) -> pd.Series:
     """Where to predict: at the levels that these rows have, or evenly across their range."""
     seen = fit.data[variable][rows]
@@ -124,7 +142,8 @@ def grid(fit: Fit, variable: str, rows: np.ndarray) -> pd.Series:
         return pd.Series([low])
     if isinstance(low, pd.Timestamp):
         return pd.Series(pd.date_range(low, high, periods=100))
-    return pd.Series(np.linspace(low, high, 100))
+    spaced = np.geomspace if 0 < 20 * low < high else np.linspace  # a log bends most near 0
+    return pd.Series(spaced(float(low), float(high), 100))
 
 
 def curve(ax: Axes, x: np.ndarray, band: pd.DataFrame, k: int) -> None:

@@ -9,17 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mlr_teach import regression
+from mlr_teach.plots.labels import label_extremes
 from mlr_teach.plots.parts import (
     GUIDE,
     choose,
     dots,
     heading,
-    label_extremes,
     listing,
     note,
     number,
     panel,
     plain,
+    with_interval,
 )
 from mlr_teach.plots.style import BLUE, GREY, INK, RED, WIDTH, styled
 from mlr_teach.regression import Bootstrap, Fit
@@ -52,9 +53,9 @@ def coefficients(
     fill = ["white" if hollow else BLUE for hollow in holds_zero]
     ax.scatter(table["estimate"], rows, s=32, c=fill, edgecolors=BLUE, linewidths=1.3, zorder=3)
     for row, (b, low, high) in enumerate(table[["estimate", "lower", "upper"]].to_numpy()):
-        text = "aliased" if np.isnan(b) else f"{number(b)}  [{number(low)}, {number(high)}]"
+        text = "aliased" if np.isnan(b) else "  ".join(with_interval(b, low, high))
         note(ax, text, (1, row), (6, 0), xycoords=("axes fraction", "data"), color=GREY)
-    hint = "Hollow: the interval holds 0. Each is in its own units."
+    hint = "Hollow: the interval holds 0. Each slope has its own units."
     heading(ax, f"Estimates with {100 * level:g}% confidence intervals", hint)
     ax.locator_params(axis="x", nbins=6)
     ax.set_xlabel(f"Coefficient in the model of {plain(fit.response, 30)}")
@@ -132,8 +133,8 @@ def bootstrap(
     ax.axvline(estimate, color=INK, linewidth=1.4)
     for end in (lower, upper):
         ax.axvline(end, color=RED, linewidth=1.4, linestyle="--")
-    interval = f"{100 * level:g}% percentile interval, [{number(lower)}, {number(upper)}]"
-    hint = f"Solid: the estimate, {number(estimate)}. Dashed: the {interval}."
+    b, interval = with_interval(estimate, lower, upper)
+    hint = f"Solid: the estimate, {b}. Dashed: the middle {100 * level:g}%, {interval}."
     heading(ax, f"{len(draws):,} bootstrap estimates", hint)
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.locator_params(axis="x", nbins=6)

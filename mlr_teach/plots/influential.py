@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from mlr_teach.plots.parts import GUIDE, dots, heading, label_extremes, note, number, panel
+from mlr_teach.plots.labels import label_extremes, largest
+from mlr_teach.plots.parts import GUIDE, dots, heading, note, number, panel
 from mlr_teach.plots.rows import left_out, row_axis, smoother, standardised
 from mlr_teach.plots.style import BLUE, GREY, PURPLE, styled
 from mlr_teach.regression import Fit
@@ -25,10 +26,11 @@ def leverage(fit: Fit, *, ax: Axes | None = None) -> Axes:
     right = min(1.12 * h.max(), 1.0)
     low, high = view(r, nearest=contour(CONTOURS[0], right, fit.rank))
     ax.set(xlim=(0, right), ylim=(low, high), xlabel="Leverage", ylabel="Standardised residual")
+    ax.locator_params(axis="x", nbins=5)
     if draw_contours(ax, fit.rank):
         hint = "Look for rows past the contours of Cook's distance."
     else:
-        hint = f"Look in the right-hand corners. Largest Cook's D: {number(rows.cooks_d.max(), 2)}."
+        hint = f"Look in the right corners. Top Cook's D: {number(rows.cooks_d.max(), 2)}."
     label_extremes(ax, h, r, rows["cooks_d"])
     heading(ax, "Residuals against leverage", hint, left_out(fit, rows))
     return ax
@@ -44,7 +46,7 @@ def view(r: pd.Series, nearest: np.ndarray) -> tuple[float, float]:
     low, high = min(r.min(), 0), max(r.max(), 0)
     if nearest < 1.6 * max(-low, high):
         low, high = min(low, -1.1 * nearest), max(high, 1.1 * nearest)
-    return low - 0.08 * (high - low), high + 0.08 * (high - low)
+    return low - 0.09 * (high - low), high + 0.09 * (high - low)
 
 
 def draw_contours(ax: Axes, rank: int) -> bool:
@@ -71,7 +73,7 @@ def cooks_distance(fit: Fit, *, ax: Axes | None = None) -> Axes:
     rows = standardised(fit, place=pd.Series(range(fit.n)))
     ax, distance = panel(ax), rows["cooks_d"]
     x = row_axis(ax, fit)[rows["place"]]
-    tallest = np.argsort(distance.to_numpy())[-MOST_STEMS:]  # the rest are shorter than a dot
+    tallest = largest(distance, MOST_STEMS)  # the rest are shorter than a dot
     ax.vlines(x[tallest], 0, distance.iloc[tallest], color=BLUE, linewidth=0.8, alpha=0.6)
     dots(ax, x, distance, crowd=10 * fit.n, alpha=0.9)
     guides = {"4/n": 4 / fit.n} | {f"{d:g}": d for d in CONTOURS if d < 1.3 * distance.max()}

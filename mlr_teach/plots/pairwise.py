@@ -131,7 +131,8 @@ def split(hue: pd.Series) -> dict[str, np.ndarray]:
     levels = groups.levels_of(hue)
     if len(levels) > groups.MOST_GROUPS and not groups.is_categorical(hue):
         raise ValueError(
-            f"hue needs a few groups, and {hue.name!r} has {len(levels)} values. Band it with pd.qcut."
+            f"hue needs a few groups, but {hue.name!r} has {len(levels)} values. "
+            "Cut it into bands with pd.qcut."
         )
     places = groups.positions(hue, levels)
     known = ~np.isnan(places)
@@ -166,10 +167,11 @@ def mark(axis: Axis, column: Column) -> None:
 def scatter(ax: Axes, x: Column, y: Column, members: list[np.ndarray]) -> None:
     """One column against another, with levels jittered."""
     n = len(x.values)
+    crowd = n * (3 * ax.figure.dpi / ax.bbox.width) ** 2  # a small panel fills up sooner
     across = x.values + (groups.jitter(n, seed=0) if x.levels else 0)
     up = y.values + (groups.jitter(n, seed=1) if y.levels else 0)
     for rows, colour, marker in zip(members, PALETTE, MARKERS, strict=False):
-        dots(ax, across[rows], up[rows], crowd=12 * n, color=colour, marker=marker)
+        dots(ax, across[rows], up[rows], crowd=int(crowd), color=colour, marker=marker)
 
 
 def histogram(ax: Axes, x: Column, members: list[np.ndarray]) -> None:

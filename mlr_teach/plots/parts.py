@@ -2,17 +2,17 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
-from matplotlib.ticker import FuncFormatter, NullFormatter
-from matplotlib.transforms import Bbox
+from matplotlib.ticker import NullFormatter
 
+from mlr_teach.messages import suggestion
 from mlr_teach.plots.style import BLUE, GREY, INK, RED, SIZE
 
 GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": (0, (4, 3)), "zorder": 1.5}
@@ -51,14 +51,25 @@ def plain(text: object, width: int = 60) -> str:
 
 def number(value: float, digits: int = 3) -> str:
     """A number for a label, with a true minus sign and no exponent at everyday sizes."""
-    whole = 10 ** (digits - 1) <= abs(value) < 1e9
-    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+    whole = 10 ** (digits - 1) - 0.5 <= abs(value) < 1e9
+    return (f"{value:,.0f}" if whole else f"{value:z#.{digits}g}").replace("-", "−")
+
+
+def with_interval(estimate: float, lower: float, upper: float) -> tuple[str, str]:
+    """An estimate and its interval as text, with the decimals that the interval's width merits."""
+    values, width = (estimate, lower, upper), upper - lower
+    if 1e-5 < width < 1e9:
+        decimals = max(0, 2 - int(np.floor(np.log10(width))))
+        b, low, high = (f"{value:z.{decimals}f}".replace("-", "−") for value in values)
+    else:
+        b, low, high = map(number, values)
+    return b, f"[{low}, {high}]"
 
 
 def shown(value: object) -> str:
     """A cell of the data as a reader would write it."""
     if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e9 else number(value, 5)
+        return f"{value:.{12 if value.is_integer() else 5}g}".replace("-", "−")
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return str(value)
@@ -68,20 +79,18 @@ def choose(name: object, known: Iterable[object], kind: str) -> None:
     """Refuse a name that is not among those known, and suggest the nearest."""
     known = list(known)
     if name not in known:
-        names = [str(each) for each in known]
-        nearest = get_close_matches(str(name), names, n=1)
-        advice = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from {names[:20]}."
+        advice = suggestion(str(name), list(map(str, known))) if known else "The model has none."
         raise ValueError(f"There is no {kind} {name!r}. {advice}")
 
 
 def heading(ax: Axes, title: str, *hints: str) -> None:
     """A title, and under it a grey line that says how to read the plot."""
     ax.set_title(title, loc="left", pad=4)
-    letters = int(ax.bbox.width / ax.figure.dpi * 18)
+    letters = int(10 + 15 * ax.bbox.width / ax.figure.dpi)
     # The hint labels a flat inset, which matplotlib lifts any later title clear of.
     strip = ax.inset_axes((0, 1, 1, 1e-6), frameon=False, xticks=[], yticks=[], label="hint")
     strip.xaxis.set_label_position("top")
-    text = textwrap.fill(" ".join(filter(None, hints)), max(letters, 20))
+    text = textwrap.fill(" ".join(filter(None, hints)), letters)
     strip.set_xlabel(text, loc="left", fontsize=8.5, color=GREY, labelpad=5)
 
 
@@ -92,33 +101,6 @@ def dots(ax: Axes, x: Any, y: Any, crowd: int | None = None, **looks: Any) -> Pa
     alpha = float(np.interp(thinning, [1, 2.5, 5], [0.9, 0.55, 0.25]))
     usual: dict[str, Any] = {"s": size, "alpha": alpha, "color": BLUE, "linewidths": 0}
     return ax.scatter(x, y, **usual | looks)
-
-
-def label_extremes(ax: Axes, x: Any, y: Any, size: pd.Series, count: int = 3) -> None:
-    """Write the index of the rows that are largest in `size`, each where there is room."""
-    x, y = np.asarray(ax.convert_xunits(x), float), np.asarray(y, float)
-    ax.margins(y=0.08)
-    ax.autoscale_view()
-    rows = np.argsort(-np.abs(size.to_numpy(float)), kind="stable")[:count]
-    points = ax.transData.transform(np.column_stack([x[rows], y[rows]])) * 72 / ax.figure.dpi
-    taken = [Bbox.from_bounds(px - 2, py - 2, 4, 4) for px, py in points]
-    frame = Bbox(ax.bbox.get_points() * 72 / ax.figure.dpi)
-    for row, (px, py) in zip(rows, points, strict=True):
-        text = plain(shown(size.index[row]), 18)
-        width = 5.2 * len(text)
-        spots = [(side, dy) for dy in (0, 9, -9, 18, -18) for side in (1, -1)]
-        boxes = [
-            Bbox.from_bounds(px + (4 if side > 0 else -4 - width), py + dy - 4, width, 8)
-            for side, dy in spots
-        ]
-        clashes = [
-            box.count_overlaps(taken) + 2 * (frame.count_contains(box.get_points()) < 2)
-            for box in boxes
-        ]
-        best = int(np.argmin(clashes))
-        taken.append(boxes[best])
-        side, dy = spots[best]
-        note(ax, text, (x[row], y[row]), (4 * side, dy), ha="left" if side > 0 else "right")
 
 
 def note(ax: Axes, text: str, at: tuple, offset: tuple = (0, 0), **looks: Any) -> None:
@@ -139,8 +121,7 @@ def legend(owner: Any, handles: Sequence[Any], names: Iterable[str], **place: An
         text.set_text(plain(name, 24))
 
 
-def log_x(ax: Axes) -> None:
-    """A logarithmic x axis whose ticks read 1, 10, 100."""
-    ax.set_xscale("log")
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
-    ax.xaxis.set_minor_formatter(NullFormatter())
+def plain_log_ticks(axis: Axis) -> None:
+    """Make a logarithmic axis read 1, 10, 100."""
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())

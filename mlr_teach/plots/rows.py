@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from mlr_teach.messages import counted
 from mlr_teach.plots.smooth import lowess
 from mlr_teach.plots.style import RED
 from mlr_teach.regression import Fit, influence
@@ -17,11 +18,6 @@ FEWEST_TO_SMOOTH = 10  # with fewer points the curve only joins the dots
 
 def standardised(fit: Fit, **extra: pd.Series) -> pd.DataFrame:
     """The influence table and any extra columns, for the rows whose leverage is below 1."""
-    if fit.is_perfect:
-        raise ValueError(
-            "The fit is perfect, so its residuals are only rounding error and cannot be "
-            "standardised. Check whether a predictor gives the response away."
-        )
     table = pd.DataFrame(influence(fit)).assign(**{k: v.to_numpy() for k, v in extra.items()})
     return table[table["standardized"].notna().to_numpy()]
 
@@ -29,8 +25,7 @@ def standardised(fit: Fit, **extra: pd.Series) -> pd.DataFrame:
 def left_out(fit: Fit, drawn: Sized) -> str:
     """A sentence on the rows that have no standardised residual, if there are any."""
     count = fit.n - len(drawn)
-    rows = "1 row" if count == 1 else f"{count:,} rows"
-    return f"Not shown: {rows} with leverage 1." if count else ""
+    return f"Not shown: {counted(count, 'row')} with leverage 1." if count else ""
 
 
 def smoother(ax: Axes, x: Any, y: Any) -> None:

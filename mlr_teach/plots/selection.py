@@ -17,11 +17,12 @@ from mlr_teach.plots.parts import (
     highlight,
     listing,
     listing_height,
-    log_x,
     note,
     number,
     panel,
     plain,
+    plain_log_ticks,
+    with_interval,
 )
 from mlr_teach.plots.style import BLUE, GREY, ORANGE, RED, WIDTH, styled
 from mlr_teach.regression import BoxCox, Fit, Stepwise
@@ -67,7 +68,8 @@ def vif(fit: Fit, *, ax: Axes | None = None) -> Axes:
     for threshold in (INVESTIGATE, SERIOUS):
         ax.axvline(threshold, **GUIDE)
     if top > 50:
-        log_x(ax)
+        ax.set_xscale("log")
+        plain_log_ticks(ax.xaxis)
     ax.set_xlim((0.8, top**1.15) if top > 50 else (0, 1.14 * top))
     heading(ax, "Variance inflation", "1 is none. Past 4, look closer; past 10, it is serious.")
     ax.set_xlabel("VIF" if (table["df"] == 1).all() else "VIF for each degree of freedom")
@@ -87,8 +89,9 @@ def boxcox(result: BoxCox, *, ax: Axes | None = None) -> Axes:
     for power, name in familiar.items() if end - start < 8 else ():
         ax.axvline(power, color="#DDDDDD", linewidth=0.8, zorder=0)
         note(ax, name, (power, 0), (2, 8), xycoords=("data", "axes fraction"), color=GREY)
-    interval = f"{100 * result.level:g}% interval, [{number(lower, 2)}, {number(upper, 2)}]"
-    heading(ax, f"Box-Cox: best λ = {number(result.best)}", f"Shaded: the {interval}.")
+    best, interval = with_interval(result.best, lower, upper)
+    hint = f"Shaded: the {100 * result.level:g}% confidence interval, {interval}."
+    heading(ax, f"Box-Cox: best λ = {best}", hint)
     ax.set(xlabel="Power λ", ylabel="Profile log-likelihood")
     return ax
 
@@ -177,6 +180,7 @@ def best_subsets(table: pd.DataFrame, measure: str = "bic", *, ax: Axes | None =
         guide = "Dashed: Cp = p + 1."
         if values.min() > 0 and values.max() > 20 * sizes.max():
             ax.set_yscale("log")
+            plain_log_ticks(ax.yaxis)
     name = MEASURES[measure]
     heading(ax, "The best model of each size", f"Best by {name}: {terms or 'no terms'}.", guide)
     ax.xaxis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5, 10], integer=True))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 SPAN = 2 / 3  # the share of the points behind each local line
-MOST_POINTS = 10_000  # more would slow the curve without moving it
+MOST_POINTS = 100_000  # past this, a random sample stands for them all
 
 
 def lowess(x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -13,8 +13,8 @@ def lowess(x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     low, spread = x.min(), np.ptp(x)
     rows = np.random.default_rng(0).permutation(len(x))[:MOST_POINTS]
     u, y = np.round((x[rows] - low) / spread, 9), y[rows]  # rounded, so that ties are ties
-    distinct = np.unique(u)
-    grid = np.unique(distinct[np.searchsorted(distinct, np.linspace(0, u.max(), 101))])
+    distinct, knots = np.unique(u), 101 if len(u) <= 10_000 else 21
+    grid = np.unique(distinct[np.searchsorted(distinct, np.linspace(0, u.max(), knots))])
     offsets = u - grid[:, None]
     nearness = tricube(np.abs(offsets))
     curve = local_lines(offsets, y, nearness)

@@ -34,6 +34,11 @@ def test_each_group_has_its_line_and_band_over_its_own_range():
     assert "Held at nbed = 2." in hint(ax)
 
 
+def test_a_held_group_with_its_own_slope_keeps_to_its_own_range():
+    x = plots.effect(FIT, "sqft").lines[0].get_xdata()
+    assert x.max() == APTS.sqft[APTS.city == "Charleston"].max() < APTS.sqft.max()
+
+
 def test_a_factor_on_the_original_scale_with_a_chosen_setting():
     ax = plots.effect(FIT, "city", interval="prediction", scale="original", at={"nbed": 3})
     expected = np.exp(predicted(city=CITIES, nbed=3)[["obs_ci_lower", "obs_ci_upper"]])
