@@ -1,0 +1,30 @@
+"""JupyterLab, set up for the course: on this computer only, behind a token, with no pop-ups."""
+
+import secrets
+from pathlib import Path
+
+from jupyter_server.serverapp import ServerApp
+from jupyterlab.labapp import LabApp
+
+from mlr_teach.paths import PACKAGE
+from mlr_teach.workspace import FIRST_LESSON
+
+
+def prepare(folder: Path, port: int, browser: bool) -> tuple[ServerApp, str]:
+    """A server that is ready to start, and the address of the first lesson on it."""
+    token, page = secrets.token_hex(24), f"/lab/tree/{FIRST_LESSON}"
+    options = {  # these outrank any Jupyter configuration that the student already has
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.port": port,
+        "ServerApp.root_dir": folder,
+        "ServerApp.open_browser": browser,
+        "ServerApp.allow_root": True,  # containers often have no other user
+        "ServerApp.log_level": "ERROR",
+        "IdentityProvider.token": token,
+        "ContentsManager.pre_save_hook": "mlr_teach.widgets.saving.keep_pictures",
+        "LabApp.default_url": page,
+        "LabApp.app_settings_dir": PACKAGE / "lab_settings",
+        "LabApp.extension_manager": "readonly",
+    }
+    server = LabApp.initialize_server([f"--{name}={value}" for name, value in options.items()])
+    return server, f"{server.connection_url.rstrip('/')}{page}?token={token}"
