@@ -37,3 +37,13 @@ def figures(number: float, digits: int = 3) -> str:
         return f"{rounded:g}".replace("-", "−")
     decimals = max(0, digits - 1 - int(np.floor(np.log10(abs(rounded)))))
     return f"{rounded:,.{decimals}f}".replace("-", "−")
+
+
+def signed(number: float, decimals: int = 2) -> str:
+    """A number for a sentence, to so many decimals, with a true minus sign and never −0."""
+    return f"{number:z,.{decimals}f}".replace("-", "−")
+
+
+def p_equals(p: float) -> str:
+    """A p-value for a sentence: "p = 0.031", or "p < 0.001"."""
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -18,9 +18,9 @@ from mlr_teach.plots.checksum import describe_figure
 from mlr_teach.widgets.axis import on_notch
 from mlr_teach.widgets.canvas import Canvas, runs
 from mlr_teach.widgets.cells import close_on_rerun
-from mlr_teach.widgets.controls import reading
+from mlr_teach.widgets.controls import put, reading
 from mlr_teach.widgets.saving import MARK
-from mlr_teach.widgets.scene import Scene, Size
+from mlr_teach.widgets.scene import NARROW, Scene, Size
 from mlr_teach.widgets.still import captioned
 
 Numbers = SimpleNamespace
@@ -106,6 +106,11 @@ class Widget(ipw.VBox):
         """The figure for the present view and size."""
         return _scene(self, self.view(), Size(*self.canvas.size))
 
+    @property
+    def is_narrow(self) -> bool:
+        """Whether the window is so narrow that a legend needs fewer columns."""
+        return Size(*self.canvas.size).width < NARROW
+
     def set(self, **values: Any) -> "Widget":
         """Move some controls, and draw once."""
         if unknown := [name for name in values if name not in self.controls]:
@@ -115,7 +120,7 @@ class Widget(ipw.VBox):
             try:
                 for name, value in values.items():
                     later.enter_context(self.controls[name].hold_sync())
-                    self.controls[name].value = value
+                    put(self.controls[name], value)
             finally:
                 self._setting = False
                 self._refresh()

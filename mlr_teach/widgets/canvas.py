@@ -1,6 +1,7 @@
 """The part of a widget that lives in the browser: it paints frames and reports the hand."""
 
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import numpy as np
@@ -24,8 +25,10 @@ class Canvas(anywidget.AnyWidget):
     frame = traitlets.Dict().tag(sync=True)  # number, runs, sentence, table, impossible
 
     # From the browser.
-    size = traitlets.List().tag(sync=True, echo_update=False)  # the fields of scene.Size
-    pointer = traitlets.List().tag(sync=True, echo_update=False)  # across, down, a serial number
+    size: Any = traitlets.List().tag(sync=True, echo_update=False)  # the fields of scene.Size
+    pointer: Any = traitlets.List().tag(
+        sync=True, echo_update=False
+    )  # across, down, a serial number
     arrows = traitlets.List([0, 0]).tag(sync=True, echo_update=False)  # all steps right, and up
 
 

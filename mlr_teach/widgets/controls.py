@@ -113,6 +113,14 @@ def reading(control: Any) -> Any:
     return control.value
 
 
+def put(control: Any, value: Any) -> None:
+    """Move a control. A slider stops at its ends."""
+    try:
+        control.value = value
+    except traitlets.TraitError as error:
+        raise ValueError(f"The control {control.description!r} cannot be {value!r}.") from error
+
+
 def plain(label: str) -> str:
     """A label that MathJax leaves alone. It would set the text between two dollars as maths."""
     return label.replace("$", r"\$") if label.count("$") > 1 else label

@@ -1,0 +1,145 @@
+"""Time every widget from input to repaint, in JupyterLab in Chromium, against `interact`.
+
+    python -m benchmarks.widgets [NAME ...] [--inputs 24] [--density 1]
+
+The peer is the same controls, statistics and drawing code at the same resolution, under
+`ipywidgets.interact` with a fresh pyplot figure for each input. Inputs go round all of a widget's
+controls, after a round of warming up. The clock runs in the page, from the key press or click to
+the first animation frame after the new picture is in place. Exits with 1 if any ratio is under 5.
+"""
+
+import argparse
+import itertools
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from mlr_teach.widgets import NAMES
+from tests.browser.helpers import (
+    chromium,
+    fitted_canvas,
+    new_page,
+    open_notebook,
+    run_cell,
+    serving,
+    write_notebook,
+)
+
+TARGET = 5
+
+PEER = """
+import ipywidgets, matplotlib.pyplot as plt
+from mlr_teach import widgets
+from mlr_teach.widgets import base, scene
+%matplotlib inline
+
+def under_interact(widget, density):
+    size = scene.Size(density=density)
+    def redraw(**values):
+        with scene.style():
+            figure = plt.figure()
+            move = widget.draw(*scene.lay_out(figure, widget.panels, widget.height, size))
+            try:
+                numbers = widget.compute(**values)
+                move(numbers)
+                sentence = widget.describe(numbers)
+            except base.Impossible as reason:
+                sentence = str(reason)
+            for artist in figure.findobj(lambda artist: artist.get_animated()):
+                artist.set(animated=False, in_layout=False)
+            plt.show()
+        print(sentence)
+    for control in widget.controls.values():
+        control.unobserve(widget._follow_control, "value")
+        control.add_class("peer-control")
+    ipywidgets.interact(redraw, **widget.controls)
+"""
+
+# Resolves `window.lag` with the milliseconds from the next input to the repaint that follows it.
+ARM = """cell => { window.lag = new Promise(resolve => {
+    let start;
+    const done = new AbortController(), options = {capture: true, signal: done.signal};
+    const painted = () => {
+        if (start === undefined) return;
+        done.abort();
+        watcher.disconnect();
+        requestAnimationFrame(() => resolve(performance.now() - start));
+    };
+    const watcher = new MutationObserver(painted);
+    watcher.observe(cell, {subtree: true, attributeFilter: ["data-frame"]});
+    cell.addEventListener("load", painted, options);
+    for (const input of ["keydown", "click", "change"])
+        window.addEventListener(input, event => { start ??= event.timeStamp; }, options);
+    setTimeout(() => resolve(null), 30000);
+}); }"""
+
+
+def nudge(control, turn):
+    """Make one small change to a control, as a user would."""
+    if (handle := control.locator(".noUi-handle")).count():
+        along = control.locator(".noUi-target").evaluate("bar => bar.noUiSlider.getPositions()[0]")
+        back = along > 99.9 or (turn % 2 and along > 0.1)
+        handle.press("ArrowLeft" if back else "ArrowRight")
+    elif (menu := control.locator("select")).count():
+        menu.select_option(index=int(menu.evaluate("menu => menu.selectedIndex") == 0))
+    elif (parts := control.locator("input, button:not(.mod-active)")).count():
+        parts.last.click()
+    else:
+        control.click()
+
+
+def lags(cell, selector, inputs):
+    """Milliseconds from input to repaint, for inputs that go round the controls."""
+    controls, times = cell.locator(selector).all(), []
+    rounds = ((turn, control) for turn in itertools.count() for control in controls)
+    for turn, control in rounds:
+        if len(times) >= inputs:
+            return times
+        if control.is_disabled():
+            continue
+        cell.evaluate(ARM)
+        nudge(control, turn)
+        lag = cell.page.evaluate("window.lag")
+        if lag is None:
+            raise RuntimeError(f"No repaint after changing {control.inner_text()!r}.")
+        times += [lag] if turn else []
+        cell.page.wait_for_timeout(60)  # let the kernel fall idle
+
+
+def measure(names, inputs, density):
+    """Yield each widget's name, its median lag, and the peer's."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        with serving(home, "lab", str(home / "course")) as server, chromium() as browser:
+            page = new_page(browser, height=1600, density=density)
+            write_notebook(home / "course" / "timing.ipynb", PEER, "", "")
+            open_notebook(page, server, "timing.ipynb")
+            run_cell(page, 0)
+            for name in names:
+                cell = run_cell(page, 1, f"widgets.{name}()")
+                fitted_canvas(cell)
+                ours = lags(cell, ".mlr-controls > :not(.mlr-reset)", inputs)
+                cell = run_cell(page, 1, f"under_interact(widgets.{name}(), {density})")
+                cell.locator("img").wait_for()
+                yield name, median(ours), median(lags(cell, ".peer-control", inputs))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", default=NAMES, metavar="NAME")
+    parser.add_argument("--inputs", type=int, default=24, help="timed inputs for each side")
+    parser.add_argument("--density", type=float, default=1, help="2 for a high-density screen")
+    options = parser.parse_args()
+    print("| Widget | Ours (ms) | `interact` (ms) | Ratio |\n|---|--:|--:|--:|")
+    ratios = {}
+    for name, ours, peer in measure(options.names, options.inputs, options.density):
+        ratios[name] = peer / ours
+        print(f"| `{name}` | {ours:.0f} | {peer:.0f} | {ratios[name]:.1f}× |", flush=True)
+    slowest = min(ratios, key=ratios.get)
+    print(f"\nLowest ratio: {slowest}, {ratios[slowest]:.1f}×. The target is {TARGET}×.")
+    return ratios[slowest] < TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,125 @@
+"""Add one point, drag it about, and see what it does to the line (lesson 07)."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.polynomial.polynomial import polyval
+
+from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE, RED
+from mlr_teach.regression import Fit, least_squares
+from mlr_teach.regression.influence import cooks_distance, standardized
+from mlr_teach.regression.nested import require_residuals
+from mlr_teach.widgets.axis import figures, signed, slider_over, span
+from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
+from mlr_teach.widgets.simple import simple
+
+VERDICTS = {  # by whether the point has high leverage, and whether it has a large residual
+    (False, False): "An ordinary point",
+    (False, True): "An outlier with low leverage",
+    (True, False): "A point with high leverage",
+    (True, True): "An outlier with high leverage",
+}
+
+
+class DragAPoint(Widget):
+    """Drag one extra apartment among Rock Hill's. Takes any fit of y ~ x."""
+
+    demo = Demo(
+        title="Drag a point",
+        lesson="07_diagnostics",
+        question="One more apartment rents for $700 less than the line predicts. Where does it "
+        "change the slope most: at a typical floor area, or at a very large one?",
+        answer="At a very large one. Near the mean area it only lowers the line a little. Far out "
+        "it has leverage, and tilts the line towards itself, which also shrinks its own residual. "
+        "Influence takes both leverage and a miss.",
+        moves=(
+            "At about 1,100 ft², drag the orange point down to $400: the slope hardly changes.",
+            "Drag it to 3,400 ft², on the dashed line: high leverage, yet the line stays put.",
+            "Now pull it down by $700, and watch it cross the Cook's distance curves on the right.",
+        ),
+        point="Leverage is the power to move the line. A point uses it only by lying off the line.",
+        minutes=5,
+    )
+    panels = (3, 2)
+    height = 340
+    drags = ("x", "y")
+
+    def __init__(self, fit: Fit | None = None) -> None:
+        self.data = data = simple(fit, city="Rock Hill")
+        require_residuals(data.fit, "Measuring influence")
+        self.without = data.fit.solution
+        low, high, wide = data.x.min(), data.x.max(), np.ptp(data.x)
+        ends = np.array([low - 0.2 * wide, high + 1.5 * wide])
+        heights = span(data.y, polyval(ends, self.without.coef), margin=0.25)
+        x = high + 0.25 * wide
+        y = polyval(x, self.without.coef) - 0.12 * np.ptp(heights)
+        super().__init__(
+            x=slider_over(data.x_label, ends[0], ends[1], x),
+            y=slider_over(data.y_label, *heights, y),
+        )
+
+    def compute(self, x: float, y: float) -> Numbers:
+        s = least_squares(np.vstack([self.without.X, [1, x]]), np.append(self.without.y, y))
+        residuals = standardized(s)
+        return Numbers(
+            slope=s.coef[1],
+            leverage=s.leverage[-1],
+            standardized=residuals[-1],
+            cooks_d=cooks_distance(s)[-1],
+            point=([x], [y]),
+            coef=s.coef,
+            everyone=np.array([s.leverage, residuals]),
+        )
+
+    def draw(self, left: Axes, right: Axes) -> Move:
+        data = self.data
+        xs, ys = ([self.controls[name].min, self.controls[name].max] for name in self.drags)
+        ends = np.array(span(xs, margin=0.03))
+        left.set(xlim=ends, ylim=span(ys), xlabel=data.x_label, ylabel=data.y_label)
+        left.plot(data.x, data.y, "o", color=GREY, alpha=0.6, mec="none")
+        left.plot(ends, polyval(ends, self.without.coef), "--", color=GREY, lw=1.3)
+        (line,) = left.plot([], [], color=BLUE, animated=True)
+        reach = [self.compute(x, y).everyone for x in np.linspace(xs[0], xs[1], 15) for y in ys]
+        top, far = 1.15 * np.nanmax(np.abs(reach), axis=(0, 2))
+        curve = draw_cooks_curves(right, min(top, 1), far)
+        (others,) = right.plot([], [], "o", color=GREY, alpha=0.6, mec="none", animated=True)
+        handle, twin = (
+            ax.plot([], [], "o", color=ORANGE, mec=INK, ms=size, animated=True)[0]
+            for ax, size in [(left, 13), (right, 9)]
+        )
+        names = ["Without the point", "With it", "Cook's D of 0.5 and 1"]
+        left.figure.legend(
+            [*left.lines[1:3], curve],
+            names,
+            loc="outside upper center",
+            ncols=2 if self.is_narrow else 3,
+        )
+
+        def move(n: Numbers) -> None:
+            line.set_data(ends, polyval(ends, n.coef))
+            handle.set_data(*n.point)
+            others.set_data(*n.everyone[:, :-1])
+            twin.set_data(*n.everyone[:, -1:])
+
+        return move
+
+    def describe(self, n: Numbers) -> str:
+        high = n.leverage > 2 * 2 / (self.data.fit.n + 1)  # twice the mean leverage
+        pull = "strong" if n.cooks_d > 1 else "notable" if n.cooks_d > 0.5 else "little"
+        return (
+            f"{VERDICTS[high, abs(n.standardized) > 2]}: leverage {n.leverage:.2f}, "
+            f"standardised residual {signed(n.standardized)}. It takes the slope from "
+            f"{figures(self.without.coef[1])} to {figures(n.slope)}. "
+            f"Cook's distance is {n.cooks_d:.2f}: {pull} influence."
+        )
+
+
+def draw_cooks_curves(ax: Axes, top: float, far: float) -> Line2D:
+    """Set up a plot of residual against leverage, with curves where D = r²h / 2(1 − h) is fixed."""
+    h = np.linspace(top / 500, top, 200)
+    for d in (0.5, 1):
+        r = np.sqrt(2 * d * (1 - h) / h)
+        curves = ax.plot(h, r, h, -r, ls=":", color=RED, lw=1.3)
+    ax.axhline(0, color=GREY, lw=0.6)
+    ax.set(xlim=(0, top), ylim=(-far, far), xlabel="Leverage", ylabel="Standardised residual")
+    return curves[0]

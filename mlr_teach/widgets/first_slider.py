@@ -1,0 +1,67 @@
+"""Slide along a fitted line and read off its prediction (lesson 00)."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
+from mlr_teach.regression import Fit
+from mlr_teach.widgets.axis import figures, slider_over, span
+from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
+from mlr_teach.widgets.simple import simple
+
+
+class FirstSlider(Widget):
+    """Choose a floor area and see the rent that the line predicts. Takes any fit of y ~ x."""
+
+    demo = Demo(
+        title="Read a prediction off a line",
+        lesson="00_start_here",
+        question="The line adds some rent between 500 and 1,000 ft². "
+        "Does it add more, less or the same between 1,500 and 2,000 ft²?",
+        answer="The same. A straight line has one slope, so each extra square foot adds the same "
+        "rent everywhere. That is an assumption of the model, and later lessons check it.",
+        moves=(
+            "Slide to 500 ft², then to 1,000, and have the class subtract the two predictions.",
+            "Do the same for 1,500 and 2,000 ft².",
+            "Return to 1,000 ft², and point out how far the real rents lie from the line.",
+        ),
+        point="A line predicts an average. What it misses is why we need more predictors.",
+        minutes=3,
+    )
+
+    def __init__(self, fit: Fit | None = None) -> None:
+        self.data, self.is_rent = simple(fit), fit is None
+        x = self.data.x
+        super().__init__(x=slider_over(self.data.x_label, x.min(), x.max(), np.median(x)))
+
+    def compute(self, x: float | np.ndarray) -> Numbers:
+        intercept, slope = self.data.fit.coef
+        return Numbers(x=x, predicted=intercept + slope * x, slope=slope)
+
+    def draw(self, ax: Axes) -> Move:
+        data, slider = self.data, self.controls["x"]
+        ends = np.array([slider.min, slider.max])
+        line = self.compute(ends).predicted
+        (left, right), (bottom, top) = span(ends), span(data.y, line)
+        ax.plot(data.x, data.y, "o", color=GREY, alpha=0.4, mec="none")
+        ax.plot(ends, line, color=BLUE)
+        ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=data.x_label, ylabel=data.y_label)
+        (guide,) = ax.plot([], [], "--", color=INK, lw=1, animated=True)
+        (point,) = ax.plot([], [], "o", color=ORANGE, mec=INK, ms=11, animated=True)
+
+        def move(n: Numbers) -> None:
+            guide.set_data([n.x, n.x, left], [bottom, n.predicted, n.predicted])
+            point.set_data([n.x], [n.predicted])
+
+        return move
+
+    def describe(self, n: Numbers) -> str:
+        if self.is_rent:
+            return (
+                f"For an apartment of {n.x:,.0f} ft², the line predicts a rent of "
+                f"${n.predicted:,.0f} a month. Each extra 100 ft² adds ${100 * n.slope:,.0f}."
+            )
+        return (
+            f"Where {self.data.x_label} is {n.x:,.10g}, the line predicts that {self.data.y_label} "
+            f"is {figures(n.predicted, 4)}. One unit more changes that by {figures(n.slope)}."
+        )

@@ -1,0 +1,93 @@
+"""What all widgets must do. `pytest tests/widgets -k NAME` tests one."""
+
+import base64
+import io
+import re
+from functools import cache
+
+import matplotlib.pyplot as plt
+import pytest
+from matplotlib.text import Text
+from PIL import Image
+
+from mlr_teach import widgets
+from tests.widgets.helpers import WRITTEN, check_corners, check_state, corners, extremes
+
+pytestmark = [pytest.mark.parametrize("name", WRITTEN), pytest.mark.filterwarnings("error")]
+
+
+@cache
+def shared(name):
+    return getattr(widgets, name)()
+
+
+@pytest.fixture
+def widget(name):
+    return shared(name).reset()
+
+
+def on_screen(widget):
+    frame = widget.canvas.frame
+    return widget.canvas.background["runs"], frame["runs"], frame["sentence"], frame["table"]
+
+
+def matters(widget, control):
+    before = on_screen(widget)
+    for end in extremes(control):
+        control.value = end
+        if on_screen(widget) != before:
+            return True
+    return False
+
+
+def test_starts_in_a_possible_state(widget):
+    assert widget.numbers is not None
+    assert widget.scene.moving, "nothing was drawn with animated=True"
+    check_state(widget)
+
+
+def test_no_corner_gives_a_traceback_or_a_point_off_the_axes(widget):
+    check_corners(widget)
+
+
+def test_each_control_does_something_and_reset_undoes_it(widget):
+    start = on_screen(widget)
+    for key, control in widget.controls.items():
+        states = [widget.reset().values, *corners(widget)]
+        assert any(matters(widget.set(**state), control) for state in states), key
+    widget.bar.children[-1].click()
+    assert on_screen(widget) == start
+
+
+def test_another_copy_is_the_same_and_leaves_no_figure_open(widget, name):
+    before = plt.get_fignums()
+    assert on_screen(getattr(widgets, name)()) == on_screen(widget)
+    assert plt.get_fignums() == before
+
+
+def test_a_reader_without_a_kernel_gets_a_picture_and_the_numbers(widget):
+    data, _ = widget._repr_mimebundle_()
+    picture = Image.open(io.BytesIO(base64.b64decode(data["image/png"])))
+    assert len(picture.getcolors(10**6)) > 100
+    assert re.search(r" = -?\d", data["text/plain"]), "compute returns no plain number"
+    assert widget.sentence in data["text/plain"]
+    assert "application/vnd.jupyter.widget-view+json" in data
+
+
+def test_no_words_are_cut_off_or_left_as_tex(widget):
+    figure = widget.scene.figure
+    texts = [*figure.texts, *figure.legends]
+    for ax in figure.axes:
+        texts += [ax.xaxis.label, ax.yaxis.label, ax._left_title, ax.get_legend()] * ax.axison
+    for text in filter(None, texts):
+        box, page = text.get_window_extent(), figure.bbox.padded(2)
+        assert not box.width or (page.contains(*box.min) and page.contains(*box.max)), text
+    assert not [text for text in figure.findobj(Text) if "\\" in text.get_text()]
+
+
+def test_its_demo_is_complete(name):
+    demo = getattr(widgets, name).demo
+    assert re.fullmatch(r"\d\d_[a-z_]+", demo.lesson)
+    assert "?" in demo.question
+    assert len(demo.title) <= 40 and len(demo.question) <= 170 and 20 < len(demo.answer) <= 260
+    assert len(demo.moves) >= 2 and demo.point and 1 <= demo.minutes <= 15
