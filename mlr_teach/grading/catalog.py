@@ -1,0 +1,115 @@
+"""Where sets come from: the course, an instructor's source, or a released file."""
+
+import base64
+import json
+import re
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mlr_teach.grading.draw import pool_slot
+from mlr_teach.grading.key import Sample
+from mlr_teach.grading.packing import unpack
+from mlr_teach.grading.questions import ExerciseSet, Paper, Question
+from mlr_teach.grading.source import front_matter, parse
+from mlr_teach.paths import EXERCISES
+
+SOURCES = EXERCISES / "sources"
+FORMAT = 1
+HANDOUT, KEY = ".data.json", ".key.json"
+
+
+@dataclass(frozen=True, eq=False)
+class Quiz(Paper):
+    """A quiz as students get it: a pool of samples, and no solutions."""
+
+    samples: list[Any]
+
+    def sample(self, student: str) -> Sample:
+        return Sample(**unpack(self.samples[pool_slot(self.name, student, len(self.samples))]))
+
+
+def bundled_sets() -> list[str]:
+    """The names of the course's sets, the rehearsal of lesson 00 included."""
+    return sorted(path.stem for path in SOURCES.glob("[0-9][0-9]_*.md"))
+
+
+@cache
+def find_set(name: str) -> ExerciseSet:
+    """A bundled set. The name may come from a student's file: it is only looked up in a list."""
+    if name not in bundled_sets():
+        raise ValueError(
+            f"The course has no set called {name!r}. It has {', '.join(bundled_sets())}."
+        )
+    return read_source(SOURCES / f"{name}.md")
+
+
+def load_key(name_or_path: str | Path) -> ExerciseSet:
+    """A bundled set, a source, or a release's key. A file's code is run: never pass a student's."""
+    paper = open_paper(name_or_path, beside=False)
+    if isinstance(paper, Quiz):
+        raise ValueError(
+            f"{name_or_path} is the students' copy of a quiz, and holds no key. "
+            f"Use {paper.name}{KEY}, which `mlr-teach release` put in the instructor folder."
+        )
+    return paper
+
+
+def open_paper(name_or_path: str | Path, beside: bool = True) -> ExerciseSet | Quiz:
+    """A bundled set or a file. With `beside`, also a set handed out into the working folder."""
+    name, path = str(name_or_path), Path(name_or_path)
+    numbered = [found for found in bundled_sets() if name.zfill(2) in (found, found[:2])]
+    if numbered:
+        return find_set(numbered[0])
+    if path.suffix.lower() == ".md":
+        return read_source(path)
+    if path.suffix.lower() == ".json":
+        return read_released(path)
+    if beside and Path(name + HANDOUT).is_file():
+        return read_released(Path(name + HANDOUT))
+    remedy = (
+        f"If your instructor handed it out, put {name}{HANDOUT} in the same folder as the notebook."
+        if beside
+        else f"For a set of your own, give the path of its .md source or its {KEY} file."
+    )
+    raise ValueError(
+        f"The course has no set called {name!r}. {remedy} "
+        f"The course's sets are {', '.join(bundled_sets())}."
+    )
+
+
+def read_source(path: Path) -> ExerciseSet:
+    """The set in a Markdown file, with the data `files` that it names from its own folder."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    tables = {}
+    for file in front_matter(text, path.name).get("files", ()):
+        from mlr_teach.tables import read_table
+
+        tables[file] = read_table(path.parent / file)
+    return parse(text, re.sub(r"[^\w-]+", "_", path.stem), path.name, tables=tables)
+
+
+def read_released(path: Path) -> ExerciseSet | Quiz:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != FORMAT:
+            raise KeyError("format")
+        if "samples" in stored:
+            questions = tuple(Question(**question) for question in stored["questions"])
+            return Quiz(
+                stored["name"], stored["title"], stored["version"], questions, stored["samples"]
+            )
+        source = zlib.decompress(base64.b64decode(stored["source"])).decode("utf-8")
+        name = stored["name"]
+        extra = {"tables": unpack(stored["tables"]), "seed": stored["seed"], "pool": stored["pool"]}
+    except (ValueError, LookupError, TypeError, zlib.error):
+        raise ValueError(
+            f"{path} is damaged, or was not written by this version of `mlr-teach release`. "
+            "Get a fresh copy of it."
+        ) from None
+    return parse(source, name, f"{name}.md", **extra)

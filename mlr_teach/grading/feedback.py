@@ -1,0 +1,117 @@
+"""Feedback as HTML and as text. Tints are translucent, so they suit light and dark themes."""
+
+import re
+from collections.abc import Mapping
+from html import escape
+
+from mlr_teach.grading.marking import Verdict
+from mlr_teach.grading.questions import Paper
+
+GREEN, BLUE, AMBER, GREY = "0, 158, 115", "60, 140, 220", "230, 159, 0", "140, 140, 140"
+LOOKS = {
+    "right": ("✓", GREEN),
+    "follows": ("✓", BLUE),
+    "recorded": ("●", BLUE),
+    "blank": ("○", GREY),
+}
+NOT_YET = ("✗", AMBER)
+HAND_IN = (
+    'To hand in: choose Kernel > "Restart Kernel and Run All Cells", save, and submit this '
+    ".ipynb file."
+)
+Bundle = dict[str, object]
+
+
+def to_html(message: str) -> str:
+    """A message as HTML: everything is escaped, and `code` is set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message, quote=False))
+
+
+def card(colour: str, heading: str, message: str, aside: str = "", table: str = "") -> str:
+    box = f"border-left: 4px solid rgb({colour}); background-color: rgba({colour}, 0.13)"
+    return (
+        f'<div class="mathjax_ignore tex2jax_ignore" style="{box}; padding: 8px 14px; '
+        f'margin: 4px 0; max-width: 720px; line-height: 1.5"><strong>{escape(heading)}</strong>'
+        f'<span style="float: right">{escape(aside)}</span>{table}'
+        f"<div>{to_html(message)}</div></div>"
+    )
+
+
+def notice(colour: str, heading: str, message: str, aside: str = "") -> Bundle:
+    text = f"{heading}{f' ({aside})' if aside else ''}. {message}".strip()
+    return {"text/html": card(colour, heading, message, aside), "text/plain": text}
+
+
+def welcome(paper: Paper, student: str) -> Bundle:
+    if student:
+        return notice(GREEN, f"Ready, {student}", "The data below are your own sample.", paper.name)
+    ask = "Type your ID between the quotes after `student=`, and run this cell again."
+    return notice(AMBER, "No ID yet, so this is the practice sample", ask, paper.name)
+
+
+def verdict_card(verdict: Verdict, quiz: bool) -> Bundle:
+    symbol, colour = LOOKS.get(verdict.status, NOT_YET)
+    aside = "" if quiz else f"{verdict.points:g} of {points(verdict.question.points)}"
+    return notice(colour, f"{symbol} {verdict.headline}", verdict.message, aside)
+
+
+def points(count: float) -> str:
+    return f"{count:g} point{'' if count == 1 else 's'}"
+
+
+def score_rows(
+    paper: Paper,
+    verdicts: Mapping[str, Verdict],
+    quiz: bool,
+    written: Mapping[str, str] | None = None,
+) -> list[tuple[str, str, str]]:
+    """Question, result and points. Only a saved file shows the `written` answers."""
+    rows = []
+    for question in paper.questions:
+        earned = "–"
+        if verdict := verdicts.get(question.name):
+            result = f"{LOOKS.get(verdict.status, NOT_YET)[0]} {verdict.headline}"
+            earned = earned if quiz else f"{verdict.points:g}"
+        elif written is None:
+            result = "For your instructor to mark"
+        else:
+            words = len(written[question.name].split())
+            result = f"{words} words, for your instructor to mark" if words else "○ Not attempted"
+        rows.append(
+            (f"{question.number}. {question.title}", result, f"{earned} / {question.points:g}")
+        )
+    return rows
+
+
+def score_heading(paper: Paper, verdicts: Mapping[str, Verdict], quiz: bool) -> str:
+    if quiz:
+        recorded = sum(verdict.status == "recorded" for verdict in verdicts.values())
+        return f"Recorded: {recorded} of {len(verdicts)} answers"
+    score = sum(verdict.points for verdict in verdicts.values())
+    return f"Score: {score:g} of {paper.possible:g} automatic points"
+
+
+def as_text(rows: list[tuple[str, str, str]]) -> str:
+    first, second = (max(len(row[i]) for row in rows) for i in (0, 1))
+    return "\n".join(f"{a:<{first}}  {b:<{second}}  {c}" for a, b, c in rows)
+
+
+def score_card(paper: Paper, student: str, verdicts: Mapping[str, Verdict], quiz: bool) -> Bundle:
+    rows = score_rows(paper, verdicts, quiz)
+    heading = score_heading(paper, verdicts, quiz)
+    message = HAND_IN if student else f"Enter your ID in the first cell. {HAND_IN}"
+    whose = student or "practice sample"
+    cell = '<td style="text-align: {}; padding: 3px 18px 3px 0">{}</td>'
+    body = "".join(
+        '<tr style="background-color: transparent">'
+        + "".join(map(cell.format, ("left", "left", "right"), map(to_html, row)))
+        + "</tr>"
+        for row in rows
+    )
+    table = f'<table style="margin: 6px 0; font-size: 100%; table-layout: auto">{body}</table>'
+    full = all(verdict.points for verdict in verdicts.values())
+    colour = AMBER if not student else GREEN if full else BLUE
+    return {
+        "text/html": card(colour, heading, message, whose, table),
+        "text/plain": f"{heading} ({whose})\n{as_text(rows)}\n{message}",
+    }

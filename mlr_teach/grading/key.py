@@ -1,0 +1,222 @@
+"""The key: the worked solution, run on one student's data."""
+
+import copy
+import io
+import re
+import traceback
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlr_teach.grading.comparing import agrees, wrong_form
+from mlr_teach.grading.draw import Draw, Redraw, WholeTables, pool_slot, same_id
+from mlr_teach.grading.questions import Block, ExerciseSet, Mistake, Question
+from mlr_teach.grading.values import Value, outputs, plain
+
+MOST_DRAWS = 200
+MODULES = {"np": "numpy", "pd": "pandas", "stats": "scipy.stats", "mlr": "mlr_teach"}
+Scope = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a solution or a mistake comes to: the Python object, and its plain value."""
+
+    thing: Any
+    value: Value
+
+
+@dataclass(frozen=True)
+class Target:
+    """One question's right answer, and its known wrong ones."""
+
+    right: Outcome
+    mistakes: dict[Mistake, Outcome]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What a student is given: data, arguments for their functions, and the answers' shapes."""
+
+    fingerprint: str
+    data: Scope
+    inputs: dict[str, list[tuple[Any, ...]]]
+    shapes: dict[str, list[Any]]
+
+    def value(self, question: Question, answer: object) -> Value:
+        if question.kind == "function":
+            return outputs(answer, self.inputs[question.name])
+        return plain(answer)
+
+
+class Key:
+    """A set's solution, run on one draw. With `strict`, an unfair draw raises Redraw."""
+
+    def __init__(self, exercise_set: ExerciseSet, draw: Draw, strict: bool = True) -> None:
+        self.set = exercise_set
+        self.targets: dict[str, Target] = {}
+        self._before: dict[Block | Question, Scope] = {}
+        with quietly():
+            self.sample = _draw_sample(exercise_set, draw)
+            scope = _modules(exercise_set) | copy.deepcopy(self.sample.data)
+            for step in exercise_set.steps:
+                self._before[step] = dict(scope)
+                if isinstance(step, Block):
+                    exec(step.code, scope)
+                    for name in step.writes.difference(exercise_set.singular) if strict else ():
+                        _check_design(name, scope.get(name))
+                else:
+                    self.targets[step.name] = target = self._target(step, scope)
+                    self.sample.shapes[step.name] = target.right.value.shape
+                    if strict:
+                        _check_target(step, target, scope)
+        self.variables = scope
+
+    def _target(self, question: Question, scope: Scope) -> Target:
+        def outcome(thing: object) -> Outcome:
+            return Outcome(thing, self.sample.value(question, thing))
+
+        right, scope = outcome(scope[question.name]), dict(scope)
+        for helper in question.helpers:
+            exec(helper.code, scope)
+        mistakes = {m: outcome(eval(m.expression, scope)) for m in question.mistakes}
+        if question.kind == "choice":  # the right one may depend on the data
+            mistakes = {m: o for m, o in mistakes.items() if o.thing != right.thing}
+        return Target(right, mistakes)
+
+    def following(self, question: Question, earlier: Mapping[str, object]) -> Target | None:
+        """The target that follows from a student's own earlier answers, if it builds on any."""
+        changed: Scope = {}
+        try:
+            with quietly():
+                for step in self.set.lineage(question):
+                    if isinstance(step, Question):
+                        changed |= {step.name: earlier[step.name]} if step.name in earlier else {}
+                    elif step.reads & changed.keys():
+                        scope = _own_tables(self._before[step] | changed, step)
+                        exec(step.code, scope)
+                        changed |= {name: scope[name] for name in step.writes & scope.keys()}
+                    else:
+                        changed = {n: x for n, x in changed.items() if n not in step.writes}
+                if question.name not in changed:
+                    return None
+                return self._target(question, self._before[question] | changed)
+        except Exception:  # the solution cannot go on from these values, so nothing follows
+            return None
+
+
+def _own_tables(scope: Scope, block: Block) -> Scope:
+    """Copy the arrays that a block uses, so that running it again cannot alter the key's."""
+    arrays = np.ndarray | pd.Series | pd.DataFrame
+    return scope | {n: scope[n].copy() for n in block.reads if isinstance(scope.get(n), arrays)}
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Keep what a solution prints or warns of, which may be the key, out of sight."""
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+        yield
+
+
+def _modules(exercise_set: ExerciseSet) -> Scope:
+    used = (alias for alias in MODULES if f"{alias}." in exercise_set.source)
+    return {alias: import_module(MODULES[alias]) for alias in used} | {"display": print}
+
+
+def _draw_sample(exercise_set: ExerciseSet, draw: Draw) -> Sample:
+    scope: Scope = _modules(exercise_set) | {"draw": draw}
+    for block in exercise_set.draws:
+        exec(block.code, scope)
+    data = {name: scope[name] for name in exercise_set.given}
+    inputs = {}
+    for question in exercise_set.automatic:
+        for block in (b for b in question.prompt if b.role == "inputs"):
+            own: Scope = dict(scope)
+            exec(block.code, own)
+            inputs[question.name] = [x if isinstance(x, tuple) else (x,) for x in own["inputs"]]
+    return Sample(draw.fingerprint, data, inputs, {})
+
+
+def _check_design(name: str, thing: Any) -> None:
+    """Every fit, and every matrix called X or X_… but not X_new, has full rank and leverages < 1."""
+    if type(thing).__name__ == "Fit":
+        thing = thing.X
+    elif not re.fullmatch(r"X|X_(?!new).*", name) or np.ndim(thing) != 2:
+        return
+    X = np.asarray(thing, float)
+    lengths = np.linalg.norm(X, axis=0)
+    q, r = np.linalg.qr(X / np.where(lengths > 0, lengths, 1))
+    if np.abs(np.diag(r)).min() < 1e-9 or (q**2).sum(axis=1).max() > 1 - 1e-8:
+        raise Redraw(f"{name} has a redundant column or a leverage of 1 (see `singular`)")
+
+
+def _check_target(question: Question, target: Target, scope: Scope) -> None:
+    """The key is well formed, and it and the known mistakes can all be told apart."""
+    key = target.right.value
+    if problem := str(key) if key.form == "error" else wrong_form(question, key, key.shape):
+        raise Redraw(f"the solution to {question.name} is not a valid answer: {problem}")
+    if question.require and not eval(question.require, scope):
+        raise Redraw(f"{question.name} requires {question.require}")
+    values = {"the key": key} | {repr(m.label): o.value for m, o in target.mistakes.items()}
+    for label, value in values.items():
+        parts = value.calls or (value,)
+        if not all(p.form in ("numbers", "text") and np.isfinite(p.numbers).all() for p in parts):
+            raise Redraw(f"in {question.name}, {label} gives {value}")
+    for (one, a), (other, b) in combinations(values.items(), 2):
+        if agrees(question, b, a, slack=2.01):
+            raise Redraw(f"in {question.name}, {other} is too close to {one}")
+
+
+def draw_key(exercise_set: ExerciseSet, label: str, refusals: Counter[str] | None = None) -> Key:
+    """The first fair draw under a label. `refusals` counts why the earlier ones were not."""
+    refusals = Counter() if refusals is None else refusals
+    for attempt in range(MOST_DRAWS):
+        seed = f"{exercise_set.name}/{exercise_set.seed}/{label}/{attempt}"
+        try:
+            return Key(exercise_set, Draw(seed, exercise_set.tables))
+        except Redraw as error:
+            refusals[str(error)] += 1
+        except ValueError as error:  # such as a singular matrix, or a level that was not drawn
+            refusals[_located(error, exercise_set)] += 1
+        except Exception as error:
+            raise ValueError(_located(error, exercise_set)) from error
+    reason = refusals.most_common(1)[0][0]
+    raise ValueError(f"{exercise_set.name} has no fair sample in {MOST_DRAWS} draws: {reason}.")
+
+
+def _located(error: Exception, exercise_set: ExerciseSet) -> str:
+    file = exercise_set.draws[0].file
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(file)]
+    place = frames[-1].filename if frames else file
+    place += f", line {frames[-1].lineno}" if frames and place == file else ""
+    return f"{place}: {type(error).__name__}: {error}"
+
+
+def key_for(exercise_set: ExerciseSet, student: str) -> Key:
+    """A student's sample and key. With no ID, the practice sample's."""
+    if exercise_set.pool:
+        return _kept_key(
+            exercise_set, str(pool_slot(exercise_set.name, student, exercise_set.pool))
+        )
+    return _kept_key(exercise_set, same_id(student))
+
+
+_kept_key = lru_cache(maxsize=32)(draw_key)
+
+
+@lru_cache(maxsize=32)
+def whole_data_targets(exercise_set: ExerciseSet) -> dict[str, Target]:
+    """The answers from the whole data set, where the solution can run on it."""
+    try:
+        return Key(exercise_set, WholeTables("whole", exercise_set.tables), strict=False).targets
+    except Exception:
+        return {}

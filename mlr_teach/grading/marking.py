@@ -1,0 +1,164 @@
+"""Mark plain values against a key. The notebook's checks and the class grader both end here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlr_teach.grading.comparing import agrees, aligned, plausible, rounded, wrong_form
+from mlr_teach.grading.key import Key, Outcome, Sample, whole_data_targets
+from mlr_teach.grading.questions import Paper, Question
+from mlr_teach.grading.values import BLANK, Value
+
+HEADLINES = {
+    "right": "Right",
+    "follows": "Right method",
+    "recorded": "Recorded",
+    "blank": "Not attempted",
+    "form": "Not in the form asked for",
+    "error": "Your function stopped with an error",
+    "rounded": "Rounded too far",
+    "mistake": "Not yet",
+    "wrong": "Not yet",
+}
+WHOLE_DATA = "whole data set for the sample"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one answer fared. The message is plain text with `code`, and never holds the key."""
+
+    question: Question
+    status: str  # one of HEADLINES
+    message: str = ""
+    mistake: str = ""  # the known mistake's label
+    value: Value = BLANK
+
+    @property
+    def points(self) -> float:
+        return self.question.points if self.status in ("right", "follows") else 0
+
+    @property
+    def headline(self) -> str:
+        return HEADLINES[self.status]
+
+
+def mark(key: Key, values: Mapping[str, Value]) -> dict[str, Verdict]:
+    """A verdict for each automatic question. A slip that is carried on costs points once."""
+    verdicts: dict[str, Verdict] = {}
+    carried: dict[str, object] = {}
+    for question in key.set.automatic:
+        value = values.get(question.name, BLANK)
+        verdict, mistaken = _judge(key, question, value, carried, verdicts)
+        verdicts[question.name] = verdict
+        right = key.targets[question.name].right
+        sound = verdict.status in ("right", "follows", "mistake") or plausible(value, right.value)
+        if sound and value.form == "numbers" and value.shape == right.value.shape:
+            if carried or not agrees(question, value, right.value, slack=1e-6):
+                carried[question.name] = _shaped_like(right, value, question.kind)
+        elif mistaken:
+            carried[question.name] = mistaken.thing
+    return verdicts
+
+
+def check_form(paper: Paper, sample: Sample, values: Mapping[str, Value]) -> dict[str, Verdict]:
+    """All that a quiz tells a student: whether each answer has the right form."""
+    verdicts = {}
+    for question in paper.automatic:
+        value = values.get(question.name, BLANK)
+        verdicts[question.name] = _unmarkable(question, value, sample) or Verdict(
+            question, "recorded", "It has the right form. Your instructor will mark it.", "", value
+        )
+    return verdicts
+
+
+def _unmarkable(question: Question, value: Value, sample: Sample) -> Verdict | None:
+    if value.form == "blank":
+        return Verdict(question, "blank", "Replace the `...` with your work, and run the cell.")
+    if value.form == "error":
+        return Verdict(question, "error", f"Tried on test inputs, it raised {value}", "", value)
+    problem = wrong_form(question, value, sample.shapes[question.name])
+    return Verdict(question, "form", problem, "", value) if problem else None
+
+
+def _judge(
+    key: Key,
+    question: Question,
+    value: Value,
+    carried: Mapping[str, object],
+    earlier: Mapping[str, Verdict],
+) -> tuple[Verdict, Outcome | None]:
+    """The verdict, and the known mistake's outcome if it is one."""
+
+    def verdict(status: str, message: str, mistake: str = "") -> Verdict:
+        return Verdict(question, status, message, mistake, value)
+
+    target = key.targets[question.name]
+    if agrees(question, value, target.right.value):
+        return verdict("right", question.why), None
+    followed = key.following(question, carried) if carried and value.form != "blank" else None
+    if followed and not _valid(question, followed.right.value):
+        followed = None
+    if followed and agrees(question, value, followed.right.value):
+        used = (step for step in key.set.lineage(question) if isinstance(step, Question))
+        if slips := [str(q.number) for q in used if not earlier[q.name].points]:
+            return verdict("follows", FOLLOWS.format(" and ".join(slips))), None
+        if not any(agrees(question, value, o.value) for o in target.mistakes.values()):
+            return verdict("right", question.why), None  # built on right answers, rounded
+    targets = [target, followed] if followed else [target]
+    for mistake, outcome in (pair for t in targets for pair in t.mistakes.items()):
+        if agrees(question, value, outcome.value):
+            return verdict("mistake", mistake.message, mistake.label), outcome
+    if value.form == "numbers":
+        whole = whole_data_targets(key.set).get(question.name)
+        if whole and agrees(question, value, whole.right.value):
+            return verdict("mistake", WHOLE, WHOLE_DATA), None
+    if unmarkable := _unmarkable(question, value, key.sample):
+        return unmarkable, None
+    if any(rounded(question, value, t.right.value) for t in targets):
+        return verdict("rounded", ROUNDED), None
+    return verdict("wrong", WRONG_FUNCTION if question.kind == "function" else WRONG), None
+
+
+def _valid(question: Question, value: Value) -> bool:
+    return value.form != "error" and not wrong_form(question, value, value.shape)
+
+
+def _shaped_like(right: Outcome, value: Value, kind: str) -> Any:
+    """A student's numbers, in the container that the solution goes on with."""
+    numbers = aligned(value, right.value)
+    numbers = numbers.round().astype(int) if kind == "integer" else numbers
+    thing = right.thing
+    if isinstance(thing, dict):
+        return dict(zip(thing, np.atleast_1d(numbers), strict=True))
+    if isinstance(thing, pd.Series):
+        return pd.Series(numbers.ravel(), thing.index, name=thing.name)
+    if isinstance(thing, pd.DataFrame):
+        return pd.DataFrame(numbers.reshape(thing.shape), thing.index, thing.columns)
+    if isinstance(thing, np.ndarray):
+        return numbers.reshape(thing.shape)
+    return list(np.atleast_1d(numbers)) if isinstance(thing, list | tuple) else numbers[()]
+
+
+FOLLOWS = (
+    "This follows from your answer to question {}, so it earns its points. "
+    "When you mend that answer, run this cell again."
+)
+WHOLE = (
+    "This comes from the whole data set. Use your own sample, which the cell with your ID "
+    "made, and do not load the data again."
+)
+ROUNDED = (
+    "This is very near, so the method is probably right. Give the check the variable that you "
+    "computed, and round nothing along the way."
+)
+WRONG = (
+    "This is not the answer for your sample, nor a mistake that the check knows. "
+    "Open the hint, and look at each step's result on its own."
+)
+WRONG_FUNCTION = (
+    "Your function runs, but on the test inputs its results are not right. Make sure that it "
+    "uses only its arguments, and no variable from another cell. Then open the hint."
+)

@@ -1,0 +1,155 @@
+"""What an exercise set is made of."""
+
+import dis
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import CodeType
+
+import pandas as pd
+
+KINDS = ("number", "integer", "interval", "names", "function", "choice", "written")
+TOLERANCE = 6e-4  # accepts four significant digits
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A stretch of a source: prose, or a fenced block of Python with a role."""
+
+    role: str  # "text", "yaml", "code", "show", "draw", "inputs" or "starter"
+    text: str
+    file: str = "<source>"
+    line: int = 1
+
+    @cached_property
+    def code(self) -> CodeType:
+        return compile("\n" * (self.line - 1) + self.text, self.file, "exec")
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return frozenset(_names(self.code, ("LOAD_NAME", "LOAD_GLOBAL")))
+
+    @cached_property
+    def writes(self) -> frozenset[str]:
+        return frozenset(_names(self.code, ("STORE_NAME", "STORE_GLOBAL")))
+
+
+def _names(code: CodeType, operations: tuple[str, ...]) -> Iterator[str]:
+    """The top-level variables that these operations touch, also from inside functions."""
+    yield from (op.argval for op in dis.get_instructions(code) if op.opname in operations)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _names(inner, operations)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that we expect, and what a tutor would say to it."""
+
+    label: str
+    expression: CodeType
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """One question. `name` is the variable that holds the answer."""
+
+    name: str
+    kind: str
+    number: int
+    title: str
+    points: float = 1
+    tolerance: float = TOLERANCE
+    absolute: float = 0
+    demo: str = ""
+    require: str = ""
+    prompt: tuple[Block, ...] = ()
+    choices: Mapping[str, str] = field(default_factory=dict)
+    hint: str = ""
+    solution: tuple[Block, ...] = ()
+    helpers: tuple[Block, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    why: str = ""
+    rubric: str = ""
+
+    @property
+    def text(self) -> str:
+        """The prompt's prose, in Markdown."""
+        return "\n\n".join(block.text for block in self.prompt if block.role == "text")
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    """What a student may know of a set."""
+
+    name: str
+    title: str
+    version: int
+    questions: tuple[Question, ...]
+
+    @cached_property
+    def automatic(self) -> tuple[Question, ...]:
+        return tuple(q for q in self.questions if q.kind != "written")
+
+    @cached_property
+    def written(self) -> tuple[Question, ...]:
+        return tuple(q for q in self.questions if q.kind == "written")
+
+    @property
+    def possible(self) -> float:
+        """The automatically marked points."""
+        return sum(q.points for q in self.automatic)
+
+    def question(self, name: str) -> Question:
+        for question in self.questions:
+            if question.name == name:
+                return question
+        known = ", ".join(q.name for q in self.automatic)
+        raise ValueError(f"{self.name} has no question called {name!r}. It has {known}.")
+
+
+@dataclass(frozen=True, eq=False)
+class ExerciseSet(Paper):
+    """A set with its solutions. With a `pool`, it is the key to a quiz."""
+
+    source: str
+    parts: tuple[Block | Question, ...]
+    lesson: str = ""
+    singular: tuple[str, ...] = ()
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    seed: str = ""
+    pool: int = 0
+
+    @cached_property
+    def draws(self) -> tuple[Block, ...]:
+        return tuple(p for p in self.parts if isinstance(p, Block) and p.role == "draw")
+
+    @cached_property
+    def given(self) -> tuple[str, ...]:
+        """The variables that the draw hands to the student."""
+        stores = (op for block in self.draws for op in dis.get_instructions(block.code))
+        names = (op.argval for op in stores if op.opname == "STORE_NAME")
+        return tuple(dict.fromkeys(name for name in names if not name.startswith("_")))
+
+    @cached_property
+    def steps(self) -> tuple[Block | Question, ...]:
+        """The code that makes the key. A question stands where its answer is complete."""
+        steps: list[Block | Question] = []
+        for part in self.parts:
+            if isinstance(part, Block):
+                steps.append(part)
+            else:
+                steps += (
+                    part.prompt if part in self.written else (*part.prompt, *part.solution, part)
+                )
+        return tuple(s for s in steps if isinstance(s, Question) or s.role == "code")
+
+    def lineage(self, question: Question) -> list[Block | Question]:
+        """The earlier steps that this question's solution builds on, in order."""
+        needed, found = {question.name}, []
+        for step in reversed(self.steps[: self.steps.index(question)]):
+            if needed & (step.writes if isinstance(step, Block) else {step.name}):
+                found.append(step)
+                needed |= step.reads if isinstance(step, Block) else set()
+        return found[::-1]

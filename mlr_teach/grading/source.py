@@ -1,0 +1,203 @@
+"""Read a set's Markdown source. docs/writing-exercises.md describes the format."""
+
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+from typing import Any
+
+import yaml
+
+from mlr_teach.grading.questions import KINDS, Block, ExerciseSet, Mistake, Question
+
+FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*\n", re.S | re.M)
+TOKEN = re.compile(
+    r"^```(?P<info>[^\n`]*)\n(?P<body>.*?)^```[ \t]*$|^(?P<level>\#{2,3})[ ]+(?P<title>[^\n]+)$",
+    re.S | re.M,
+)
+MISTAKE = re.compile(r"\*\*(.+?)\*\*\s*`([^`]+)`\s*(\S.*)", re.S)
+CHOICE = re.compile(r"\[([ xX])\]\s*(.+?)\n\s*>\s*(\S.*)", re.S)
+ROLES = {"python": "code", "yaml": "yaml"} | {
+    f"python {role}": role for role in ("show", "draw", "inputs", "starter")
+}
+HEADINGS = ("choices", "hint", "solution", "mistakes", "why", "rubric")
+SET_SETTINGS = {"title": str, "version": int, "lesson": str, "demo": str}
+SET_SETTINGS |= {"files": list, "singular": list}
+SETTINGS: dict[str, type] = {"name": str, "kind": str, "demo": str, "require": str}
+SETTINGS |= {"points": float, "tolerance": float, "absolute": float}
+RESERVED = ("ex", "np", "pd", "mlr", "plt", "sns", "stats", "draw")
+
+
+@dataclass
+class Section:
+    """What stands under one `##` heading, by `###` heading. The prompt's heading is ""."""
+
+    title: str
+    where: str
+    blocks: dict[str, list[Block]] = field(default_factory=lambda: {"": []})
+
+    def of(self, heading: str, *roles: str) -> tuple[Block, ...]:
+        return tuple(b for b in self.blocks.get(heading, []) if b.role in roles)
+
+    def prose(self, heading: str) -> str:
+        return "\n\n".join(block.text for block in self.of(heading, "text"))
+
+    def items(self, heading: str, pattern: re.Pattern[str], form: str) -> Iterator[list[str]]:
+        """The fields of each bullet under a heading, each on one line."""
+        for item in filter(str.strip, re.split(r"^[-*] +", self.prose(heading), flags=re.M)):
+            match = pattern.fullmatch(item.strip())
+            self.need(match, f"write {item.strip()[:40]!r} as {form}")
+            yield [" ".join(text.split()) for text in match.groups()] if match else []
+
+    def need(self, condition: object, remedy: str) -> None:
+        if not condition:
+            raise ValueError(f"{self.where}: {remedy}.")
+
+
+def front_matter(text: str, file: str) -> dict[str, Any]:
+    """The settings between the two `---` lines that open a source."""
+    match = FRONT.match(text)
+    found = settings(match[1], SET_SETTINGS, file) if match else {}
+    if not {"title", "version"} <= found.keys():
+        raise ValueError(f"{file} must open with a title and a version between two --- lines.")
+    return found
+
+
+def parse(text: str, name: str, file: str, **extra: Any) -> ExerciseSet:
+    """The set that a source describes. `file` names it in error messages."""
+    front = front_matter(text, file)
+    parts: list[Block | Question] = []
+    questions: list[Question] = []
+    try:
+        for section in sections(text, file):
+            if section.of("", "yaml"):
+                taken = [q.name for q in questions]
+                questions.append(question(section, taken, front.get("demo", "")))
+                parts.append(questions[-1])
+            else:
+                section.need(len(section.blocks) == 1, "a question needs a yaml block of settings")
+                parts += [Block("text", f"## {section.title}")] if section.title else []
+                parts += section.blocks[""]
+    except SyntaxError as error:
+        raise ValueError(f"{error.filename}, line {error.lineno}: {error.msg}.") from error
+    known = {"lesson": front.get("lesson", ""), "singular": tuple(front.get("singular", ()))}
+    found = ExerciseSet(
+        name, front["title"], front["version"], tuple(questions), text, tuple(parts),
+        **known, **extra,
+    )  # fmt: skip
+    if not found.draws or not found.automatic:
+        raise ValueError(f"{file} needs a `python draw` block and an automatic question.")
+    return found
+
+
+def sections(text: str, file: str) -> list[Section]:
+    """Cut a source at its headings and at the fences that have a role."""
+    front = FRONT.match(text)
+    start = front.end() if front else 0
+    found, heading = [Section("", file)], ""
+    for token in [*TOKEN.finditer(text, start), None]:
+        info = " ".join((token["info"] or "").split()) if token else ""
+        if token and not token["title"] and info not in ROLES:
+            found[-1].need(not info.startswith("python"), f"```{info} is none of {list(ROLES)}")
+            continue
+        if prose := text[start : token.start() if token else None].strip():
+            found[-1].need(not re.search("^```(python|yaml)", prose, re.M), "close each ``` fence")
+            found[-1].blocks[heading].append(Block("text", prose))
+        if token is None:
+            break
+        start, line = token.end(), text.count("\n", 0, token.start()) + 1
+        if token["level"] == "##":
+            found.append(Section(token["title"].strip(), f"{file}, line {line}"))
+            heading = ""
+        elif token["level"]:
+            heading = token["title"].strip().lower()
+            found[-1].need(heading in HEADINGS, f"### {heading} is none of {', '.join(HEADINGS)}")
+            found[-1].blocks.setdefault(heading, [])
+        else:
+            block = Block(ROLES[info], token["body"].rstrip(), file, line + 1)
+            if block.role not in ("yaml", "show"):
+                _ = block.code  # report a syntax error now, with its line
+            found[-1].blocks[heading].append(block)
+    return found
+
+
+def settings(text: str, types: dict[str, Any], where: str) -> dict[str, Any]:
+    """A block of `setting: value` lines, each known and of its type."""
+    try:
+        found = yaml.load(text, Loader=yaml.BaseLoader)  # builds only strings, lists and dicts
+    except yaml.YAMLError as error:
+        raise ValueError(f"{where}: quote any value that holds a colon. {error}") from error
+    if not isinstance(found, dict):
+        raise ValueError(f"{where}: write each setting as `setting: value`.")
+    for setting, value in found.items():
+        if setting not in types:
+            raise ValueError(f"{where}: {setting} is none of the settings {', '.join(types)}.")
+        try:
+            listed = types[setting] is list and isinstance(value, str)
+            found[setting] = [value] if listed else types[setting](value)
+        except (TypeError, ValueError):
+            raise ValueError(f"{where}: {setting} must be a plain number, not {value}.") from None
+    return found
+
+
+def question(section: Section, taken: list[str], demo: str) -> Question:
+    """The question in a section. `taken` holds the names of those before it."""
+    given: dict[str, Any] = {"kind": "number", "demo": demo}
+    given |= settings(section.of("", "yaml")[0].text, SETTINGS, section.where)
+    name, kind = given.get("name", ""), given["kind"]
+    section.need(name.isidentifier() and not keyword.iskeyword(name), "give a variable as name")
+    section.need(name not in [*taken, *RESERVED], f"the name {name} is taken; choose another")
+    section.need(kind in KINDS, f"kind must be one of {', '.join(KINDS)}")
+    section.need(not section.of("", "draw"), "move the draw above the first question")
+    fields: dict[str, Any] = {
+        "prompt": section.of("", "text", "code", "show", "starter", "inputs"),
+        "solution": section.of("solution", "text", "code", "show"),
+        "helpers": section.of("mistakes", "code"),
+        "mistakes": tuple(
+            Mistake(label, compile(code, f"{section.where}, mistake {label!r}", "eval"), message)
+            for label, code, message in section.items(
+                "mistakes", MISTAKE, "- **label** `expression` message"
+            )
+        ),
+        "hint": section.prose("hint"),
+        "why": " ".join(section.prose("why").split()),
+        "rubric": section.prose("rubric"),
+    }
+    if kind == "choice":
+        fields |= choices(section, name, fields)
+    labels = [mistake.label for mistake in fields["mistakes"]]
+    section.need(len(set(labels)) == len(labels), "give each mistake its own label")
+    if kind == "written":
+        section.need(fields["rubric"], "a written question needs a ### Rubric")
+    else:
+        assigned = any(name in b.writes for b in fields["solution"] if b.role == "code")
+        section.need(assigned, f"a python block under ### Solution must define {name}")
+    if kind == "function":
+        inputs = section.of("", "inputs")
+        section.need(section.of("", "starter"), "a function needs a `python starter` block")
+        section.need(
+            inputs and "inputs" in inputs[0].writes,
+            "a function needs a `python inputs` block that defines inputs",
+        )
+    return Question(number=len(taken) + 1, title=section.title, **(given | fields))
+
+
+def choices(section: Section, name: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """Letter the choices. A ticked one is the solution, and the others are known mistakes."""
+    items = list(section.items("choices", CHOICE, "- [ ] choice, then > explanation below it"))
+    lettered = dict(zip(ascii_lowercase, items, strict=False))
+    ticked = [letter for letter, (tick, _, _) in lettered.items() if tick]
+    section.need(len(items) > 1 and len(ticked) < 2, "list two or more choices, and tick one")
+    found: dict[str, Any] = {
+        "choices": {letter: text for letter, (_, text, _) in lettered.items()},
+        "mistakes": tuple(
+            Mistake(f"choice {letter}", compile(repr(letter), name, "eval"), explanation)
+            for letter, (tick, _, explanation) in lettered.items()
+            if not tick
+        ),
+    }
+    for letter in ticked:
+        found["why"] = lettered[letter][2]
+        found["solution"] = (*fields["solution"], Block("code", f'{name} = "{letter}"'))
+    return found

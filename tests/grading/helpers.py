@@ -1,0 +1,56 @@
+"""Shared by the grading tests."""
+
+import json
+
+import numpy as np
+
+from mlr_teach.grading import find_set, mark_submission, read_notebook
+from mlr_teach.grading.key import key_for
+from mlr_teach.grading.values import plain
+
+IDS = ("", "jdoe", "00123")
+
+
+def assert_keys(name, oracle):
+    """Check every key of a set against `oracle`, which works them out with statsmodels.
+
+    The oracle takes the student's data as keyword arguments, and returns the answers by name.
+    Only a ticked choice, which is no computation, may be left out.
+    """
+    exercise_set = find_set(name)
+    for student in IDS:
+        key = key_for(exercise_set, student)
+        expected = oracle(**{name: _copy(thing) for name, thing in key.sample.data.items()})
+        for question in exercise_set.automatic:
+            if question.kind == "choice" and len(question.mistakes) < len(question.choices):
+                continue
+            ours = key.targets[question.name].right.value
+            theirs = key.sample.value(question, expected[question.name])
+            assert ours.form == theirs.form, f"{question.name}: {theirs}"
+            for a, b in zip(ours.calls or [ours], theirs.calls or [theirs], strict=True):
+                _assert_same(a, b, question)
+
+
+def _copy(thing):
+    return thing.copy() if hasattr(thing, "copy") else thing
+
+
+def _assert_same(ours, theirs, question):
+    if ours.form == "text":
+        assert sorted(ours.words) == sorted(theirs.words), question.name
+    else:
+        assert ours.shape == theirs.shape, question.name
+        dust = question.absolute + 1e-10 * np.abs(ours.numbers).max()
+        np.testing.assert_allclose(
+            ours.numbers, theirs.numbers, question.tolerance / 100, dust, err_msg=question.name
+        )
+
+
+def marked(notebook, exercise_set=None):
+    """The result of a notebook, once it has been saved and read back."""
+    submission = read_notebook(json.dumps(notebook, allow_nan=False).encode())
+    return mark_submission(submission, exercise_set or find_set(submission.set_name))
+
+
+def values(**answers):
+    return {name: plain(answer) for name, answer in answers.items()}

@@ -1,0 +1,117 @@
+"""What must hold for every bundled set. `-k 04_inference` picks one."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from mlr_teach.grading import bundled_sets, find_set
+from mlr_teach.grading.audit import audit
+from mlr_teach.grading.key import key_for
+from mlr_teach.grading.notebooks import notebook
+from mlr_teach.grading.packing import pack, unpack
+from mlr_teach.grading.simulate import simulate
+from tests.grading.helpers import marked
+from tools.build_exercises import PINS, changes, digest, notebooks, pin
+
+COURSE = [name for name in bundled_sets() if not name.startswith("00")]
+every_set = pytest.mark.parametrize("name", bundled_sets())
+course_set = pytest.mark.parametrize("name", COURSE)
+audited = cache(lambda name, students: audit(find_set(name), students))
+
+
+@pytest.fixture
+def students(request):
+    return 200 if request.config.getoption("--slow") else 10
+
+
+@every_set
+def test_solution_earns_full_marks_and_each_mistake_is_recognised(name, students):
+    assert audited(name, students).problems == []
+
+
+@every_set
+def test_a_fair_sample_is_found_quickly(name, students):
+    """At four draws a student, the chance that 200 draws all fail is under 1e-24."""
+    assert audited(name, students).refusals.total() < 3 * students
+
+
+@course_set
+def test_another_students_numbers_earn_little(name, students):
+    found = audited(name, students)
+    assert len(found.dependent) >= 3
+    assert found.copied < 0.2
+
+
+@every_set
+def test_notebooks_have_not_drifted_from_the_source(name):
+    for path, text in notebooks(find_set(name)).items():
+        assert path.read_text(encoding="utf-8") == text, f"run tools/build_exercises.py {name}"
+
+
+@every_set
+def test_draw_and_key_are_pinned_by_the_version(name):
+    pinned = json.loads((PINS / f"{name}.json").read_text(encoding="utf-8"))
+    assert changes(pinned, pin(find_set(name))) == [], "raise the version, and build again"
+
+
+@every_set
+def test_keys_are_checked_against_statsmodels(name):
+    test = Path(__file__).parent / "keys" / f"test_{name}.py"
+    assert "statsmodels" in test.read_text(encoding="utf-8")
+
+
+@every_set
+def test_a_saved_notebook_scores_what_its_answers_deserve(name):
+    exercise_set = find_set(name)
+    assert marked(simulate(exercise_set, "jdoe")).score == exercise_set.possible
+    for how in ("wrong", "blank"):
+        plan = {question.name: how for question in exercise_set.automatic}
+        assert marked(simulate(exercise_set, "jdoe", plan)).score == 0
+
+
+@every_set
+def test_a_slip_that_is_carried_on_costs_points_once(name):
+    exercise_set = find_set(name)
+    key = key_for(exercise_set, "jdoe")
+    for question in exercise_set.automatic:
+        for mistake in key.targets[question.name].mistakes:
+            plan = {question.name: mistake.label}
+            result = marked(simulate(exercise_set, "jdoe", plan, carry=True))
+            lost = [name for name, verdict in result.verdicts.items() if not verdict.points]
+            assert lost == [question.name], mistake.label
+
+
+@every_set
+def test_untouched_notebook_scores_zero(name):
+    """nbval runs the whole notebook; here only the starters run, on the solution's variables."""
+    exercise_set = find_set(name)
+    key = key_for(exercise_set, "")
+    cells = {cell["id"]: cell["source"] for cell in notebook(exercise_set)["cells"]}
+    for question in exercise_set.automatic:
+        scope = dict(key.variables)
+        exec(cells[f"answer-{question.number}"].rpartition("ex.check")[0], scope)
+        assert key.sample.value(question, scope[question.name]).form == "blank", question.name
+
+
+@every_set
+def test_can_be_released_as_a_quiz(name):
+    sample = key_for(find_set(name), "jdoe").sample
+    back = unpack(json.loads(json.dumps(pack(vars(sample)))))
+    assert digest(back["data"]) == digest(sample.data)
+    assert pack(back["inputs"]) == pack(sample.inputs)
+
+
+@course_set
+def test_has_what_a_student_and_a_marker_need(name):
+    exercise_set = find_set(name)
+    assert exercise_set.lesson == name
+    assert len(exercise_set.automatic) >= 5
+    assert len(exercise_set.written) == 1
+    assert exercise_set.written[0].solution
+    for question in exercise_set.questions:
+        assert question.hint, question.name
+        assert question.mistakes or question.kind in ("written", "names"), question.name
+        said = [question.why, question.rubric, *(mistake.message for mistake in question.mistakes)]
+        assert not any(r"\hat" in text or r"\beta" in text for text in said), "no LaTeX here"
