@@ -15,7 +15,7 @@ from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.quiver import Quiver
 from matplotlib.text import Annotation
 
-DIGITS = 4  # a move of a ten-thousandth of the data's spread is always seen
+DIGITS = 4  # a move of a ten-thousandth of the data's spread is seen
 OFF_CENTRE = 0.381966  # rounds at a place where tidy numbers such as 0.5 never fall
 
 
@@ -46,7 +46,8 @@ def coarse(column: np.ndarray) -> np.ndarray:
     """Each value as a whole number of small steps, beside the step's power of ten."""
     finite = np.isfinite(column)
     values = column[finite] if finite.any() else np.zeros(1)
-    spread = max(np.ptp(values), 1e-4 * np.abs(values).max(), 1e-4)
+    spread, size = np.ptp(values), np.abs(values).max()
+    spread = max(spread if spread > 1e-9 * size else size, 1e-4 * size, 1e-4)
     power = np.floor(np.log10(spread) - OFF_CENTRE / 10) - DIGITS
     steps = np.where(finite, np.floor(column / 10**power + OFF_CENTRE), 2.0**62)
     return np.column_stack([steps, np.full(len(column), power)])

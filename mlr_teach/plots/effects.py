@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
 
 from mlr_teach.messages import listed
 from mlr_teach.plots import groups
@@ -66,6 +67,7 @@ def effect(
     ax = panel(ax, SIZE if by is None else (7.4, SIZE[1]))
     observed = np.asarray(fit.scale.values if scale == "original" else fit.y)
     levels = fit.levels.get(variable)
+    faint = float(np.interp(np.log10(fit.n), [1, 2.5, 5], [0.5, 0.28, 0.05]))
     for k, (line, x, band) in enumerate(zip(lines, grids, bands, strict=True)):
         seen = fit.data[variable][line.rows]
         if levels is None:
@@ -84,12 +86,15 @@ def effect(
                 fit.n,
                 color=PALETTE[k],
                 marker=MARKERS[k],
-                alpha=0.28,
+                alpha=faint,
             )
     if levels is not None:
         groups.name_levels(ax, levels)
     if by is not None:
-        handles, names = groups.keys(len(lines), levels is None), [line.name for line in lines]
+        handles, names = (
+            groups.keys(PALETTE[: len(lines)], levels is None),
+            [line.name for line in lines],
+        )
         legend(ax, handles, names, title=plain(by, 24), loc="upper left", bbox_to_anchor=(1, 1))
     response = plain(fit.scale.name if scale == "original" else fit.response, 30)
     centre = "median " if scale == "original" and fit.scale.kind != "identity" else ""
@@ -122,11 +127,10 @@ def split(fit: Fit, by: str | None) -> tuple[list[Group], str]:
 
 def support(fit: Fit, variable: str, rows: np.ndarray, held: dict[str, Any]) -> np.ndarray:
     """The rows behind a line: a held factor that interacts with the variable narrows them."""
-    terms = [
-        {name for part in term for name in part.columns()} for term in fit.design.formula.terms
-    ]
+    terms = fit.design.formula.terms
+    columns = [{name for part in term for name in part.columns()} for term in terms]
     for name, value in held.items():
-        if name in fit.levels and any({variable, name} <= term for term in terms):
+        if name in fit.levels and any({variable, name} <= used for used in columns):
             narrower = rows & (fit.data[name] == value).to_numpy(bool)
             rows = narrower if narrower.any() else rows
     return rows
@@ -150,7 +154,8 @@ def curve(ax: Axes, x: np.ndarray, band: pd.DataFrame, k: int) -> None:
     """Group k's line and band, or a bar if the group has only one value."""
     if len(x) == 1:
         return bars(ax, x, band, k)
-    ax.plot(x, band["fit"].to_numpy(), color=PALETTE[k], linewidth=2, zorder=3)
+    halo = [withStroke(linewidth=3.5, foreground="white", alpha=0.7)]
+    ax.plot(x, band["fit"].to_numpy(), color=PALETTE[k], linewidth=2, zorder=3, path_effects=halo)
     if "lower" in band:
         ax.fill_between(x, band["lower"], band["upper"], color=PALETTE[k], alpha=0.17, linewidth=0)
 

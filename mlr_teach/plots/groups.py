@@ -56,9 +56,9 @@ def name_levels(ax: Axes, levels: Sequence, width: int = 20) -> None:
     ax.set_xlim(-0.6, len(levels) - 0.4)
 
 
-def keys(count: int, line: bool = False) -> list[Line2D]:
-    """Legend entries for the first few groups."""
+def keys(colours: Sequence[str], line: bool = False) -> list[Line2D]:
+    """Legend entries for groups of these colours."""
     return [
         Line2D([], [], color=colour, marker=marker, linestyle="-" if line else "")
-        for colour, marker in zip(PALETTE[:count], MARKERS, strict=False)
+        for colour, marker in zip(colours, MARKERS, strict=False)
     ]

@@ -24,7 +24,7 @@ def label_extremes(ax: Axes, x: Any, y: Any, size: pd.Series, count: int = 3) ->
     frame = Bbox(ax.bbox.get_points() * to_points + [[0, 0], [12, 4]])
     taken: list[Bbox] = []
     for row in largest(size, count):
-        text = plain(shown(size.index[row]), 18)
+        text = plain(shown(size.index[row]), 22)
         boxes = [outline(text, cloud[row], spot) for spot in SPOTS]
         best = int(np.argmin([clutter(box, cloud, taken, frame) for box in boxes]))
         taken.append(boxes[best])

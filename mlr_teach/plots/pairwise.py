@@ -18,6 +18,7 @@ from mlr_teach.plots import groups
 from mlr_teach.plots.parts import choose, dots, legend, plain, shown
 from mlr_teach.plots.style import GREY, INK, MARKERS, PALETTE, WIDTH, styled
 
+LEFT_OVER, PALE = ("(missing)", "(others)"), "#B5B5B5"
 MOST_COLUMNS = 10
 MOST_LEVELS = 8  # more than this, and their names do not fit beside a small panel
 
@@ -58,6 +59,7 @@ def pairs(
     titles = {name: str(name) for name in data.columns} | dict(labels or {})
     drawn = [as_floats(data[name]) for name in names]
     members = {"": np.ones(len(data), bool)} if hue is None else split(data[hue])
+    colours = [PALE if name in LEFT_OVER else PALETTE[k] for k, name in enumerate(members)]
     count = len(names)
     side = min(WIDTH - (hue is not None), 1.2 + 1.6 * count)
     fig = plt.figure(figsize=(side + (hue is not None), 0.92 * side))
@@ -69,9 +71,9 @@ def pairs(
             correlation(ax, x, y)
             continue
         if col == row:
-            histogram(ax, x, list(members.values()))
+            histogram(ax, x, list(members.values()), colours)
         else:
-            scatter(ax, x, y, list(members.values()))
+            scatter(ax, x, y, list(members.values()), colours)
             mark(ax.yaxis, y)
             ax.set_ylim(limits(y))
         mark(ax.xaxis, x)
@@ -85,7 +87,7 @@ def pairs(
     fig.align_labels()
     if hue is not None:
         title = plain(titles[hue], 24)
-        legend(fig, groups.keys(len(members)), members, title=title, loc="outside right upper")
+        legend(fig, groups.keys(colours), members, title=title, loc="outside right upper")
     return fig
 
 
@@ -140,7 +142,7 @@ def split(hue: pd.Series) -> dict[str, np.ndarray]:
     largest = sorted(np.argsort(-np.bincount(places[known].astype(int)), kind="stable")[:room])
     members = {shown(levels[k]): places == k for k in largest}
     rest = ~np.isin(places, largest)
-    name = "(others)" if len(largest) < len(levels) else "(missing)"
+    name = LEFT_OVER[len(largest) < len(levels)]
     return members | ({name: rest} if rest.any() else {})
 
 
@@ -164,17 +166,20 @@ def mark(axis: Axis, column: Column) -> None:
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10], integer=column.is_count))
 
 
-def scatter(ax: Axes, x: Column, y: Column, members: list[np.ndarray]) -> None:
+def scatter(ax: Axes, x: Column, y: Column, members: list[np.ndarray], colours: list[str]) -> None:
     """One column against another, with levels jittered."""
     n = len(x.values)
     crowd = n * (3 * ax.figure.dpi / ax.bbox.width) ** 2  # a small panel fills up sooner
     across = x.values + (groups.jitter(n, seed=0) if x.levels else 0)
     up = y.values + (groups.jitter(n, seed=1) if y.levels else 0)
-    for rows, colour, marker in zip(members, PALETTE, MARKERS, strict=False):
-        dots(ax, across[rows], up[rows], crowd=int(crowd), color=colour, marker=marker)
+    layers = np.array_split(np.arange(n), min(1 + n // 2000, 20))  # so no group buries another
+    for layer in layers:
+        for member, colour, marker in zip(members, colours, MARKERS, strict=False):
+            rows = layer[member[layer]]
+            dots(ax, across[rows], up[rows], crowd=int(crowd), color=colour, marker=marker)
 
 
-def histogram(ax: Axes, x: Column, members: list[np.ndarray]) -> None:
+def histogram(ax: Axes, x: Column, members: list[np.ndarray], colours: list[str]) -> None:
     """One column's distribution, with the groups stacked."""
     if x.is_count:
         edges = np.arange(x.known.min() - 0.5, x.known.max() + 1)
@@ -182,9 +187,7 @@ def histogram(ax: Axes, x: Column, members: list[np.ndarray]) -> None:
         edges = np.histogram_bin_edges(x.known, int(np.clip(np.sqrt(len(x.known)), 5, 20)))
     stacks = [x.values[rows & ~np.isnan(x.values)] for rows in members]
     width = 0.8 if x.is_count else 1
-    ax.hist(
-        stacks, list(edges), stacked=True, rwidth=width, color=PALETTE[: len(stacks)], alpha=0.7
-    )
+    ax.hist(stacks, list(edges), stacked=True, rwidth=width, color=colours, alpha=0.7)
     ax.set_yticks([])
     ax.spines["left"].set_visible(False)
 

@@ -83,7 +83,7 @@ def boxcox(result: BoxCox, *, ax: Axes | None = None) -> Axes:
     start, end = profile.index.min(), profile.index.max()
     ax.plot(profile.index.to_numpy(), profile.to_numpy(), color=BLUE)
     ax.axvspan(max(lower, start), min(upper, end), color=ORANGE, alpha=0.25, linewidth=0)
-    ax.axvline(result.best, color=RED, linewidth=1.2)
+    ax.axvline(round(result.best, 3), color=RED, linewidth=1.2)  # a flat peak's last digits vary
     ax.axhline(result.cutoff, **GUIDE)
     familiar = {power: name for power, name in LADDER.items() if start <= power <= end}
     for power, name in familiar.items() if end - start < 8 else ():

@@ -1,10 +1,12 @@
 """On awkward models every plot draws without a warning, or refuses for a known reason."""
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
 import mlr_teach as mlr
 from mlr_teach import plots
+from mlr_teach.notebook import describe_figure
 from tests.plots.awkward import CASES, awkward
 
 PLOTS = {
@@ -28,7 +30,16 @@ PLOTS = {
     "bootstrap": lambda fit: plots.bootstrap(mlr.bootstrap(fit, 50, seed=1), fit.coef.index[-1]),
     "pairs": lambda fit: plots.pairs(fit.data, fit.data.columns[-4:], next(iter(fit.levels), None)),
 }
-REFUSALS = {}
+REFUSALS = {  # words of the message, and the plots that give it
+    "perfect": (
+        "perfect",
+        ["diagnostics", "cooks_distance", "boxcox", "compare", "step", "best_subsets", "bootstrap"],
+    ),
+    "aliased": ("twice", ["effect by", "vif", "best_subsets"]),
+    "intercept only": ("predictor", ["effect", "effect by", "vif"]),
+    "no intercept": ("intercept", ["vif", "boxcox"]),
+    "40 predictors": ("Use step", ["best_subsets"]),
+}
 QUICK = {"odd names"}
 
 
@@ -48,3 +59,14 @@ def test_draws_or_refuses(case, plot):
         fig.draw_without_rendering()
         assert fig.axes[0].has_data()
         assert min(ax.bbox.width for ax in fig.axes) > fig.dpi, "a panel is under an inch wide"
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+@pytest.mark.parametrize(
+    "formula", ["log(price) ~ nbath + log(sqft) + city", "price ~ pets + city"]
+)
+def test_no_checksum_depends_on_rounding_error(formula, plot):
+    apts = mlr.load("sc_apartments")  # it has repeated rows, so ties
+    dusty = apts.assign(price=apts.price * np.random.default_rng(1).normal(1, 1e-14, len(apts)))
+    first, second = (PLOTS[plot](mlr.lm(formula, data)).figure for data in (apts, dusty))
+    assert describe_figure(first) == describe_figure(second)
