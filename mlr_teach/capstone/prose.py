@@ -1,4 +1,4 @@
-"""Markdown as HTML, with its maths as MathML, which a browser draws without scripts or downloads."""
+"""Markdown as HTML, with its maths as MathML, which a browser draws with no script."""
 
 import html
 import re

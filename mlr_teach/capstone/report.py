@@ -1,6 +1,7 @@
 """A saved capstone, cut into the rubric's parts."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlr_teach.capstone.cells import (
@@ -55,7 +56,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
-    """A capstone's author and title ("" if not given), and a section for each part of the rubric."""
+    """A capstone's author and title ("" if not given), and a section for each part."""
 
     student: str
     title: str
@@ -72,9 +73,9 @@ def read_report(notebook: Json) -> Report:
     cells = cells_of(notebook)
     found: dict[Part | None, list[Json]] = {part: [] for part in (None, *RUBRIC)}
     part = None
-    for cell in (piece for cell in cells for piece in split_at_headings(cell)):
-        part = part_begun(cell) or part
-        found[part].append(cell)
+    for piece in pieces(cells):
+        part = part_begun(piece) or part
+        found[part].append(piece)
     ids = ["".join(match) for cell in cells for match in STUDENT.findall(code(cell))]
     titles = [t.strip() for cell in found[None] for t in HEADING.findall(own_text(cell))]
     return Report(
@@ -87,15 +88,15 @@ def read_report(notebook: Json) -> Report:
 def is_capstone(notebook: object) -> bool:
     """Whether a notebook's JSON has a part's hidden mark, or most of the parts' headings."""
     cells = cells_of(notebook)
-    pieces = (piece for cell in cells for piece in split_at_headings(cell))
     marked = any("<!-- capstone:" in markdown(cell) for cell in cells)
-    return marked or 3 * len(set(map(part_begun, pieces)) - {None}) >= 2 * len(RUBRIC)
+    return marked or 3 * len(set(map(part_begun, pieces(cells))) - {None}) >= 2 * len(RUBRIC)
 
 
-def split_at_headings(cell: Json) -> list[Json]:
-    """A text cell that holds several headings, as a cell for each."""
-    pieces = re.split(r"\n(?=#{1,2} )", markdown(cell))
-    return [{**cell, "source": piece} for piece in pieces] if len(pieces) > 1 else [cell]
+def pieces(cells: list[Json]) -> Iterator[Json]:
+    """The cells, with a text cell that holds several headings cut before each."""
+    for cell in cells:
+        texts = re.split(r"\n(?=#{1,2} )", markdown(cell))
+        yield from [{**cell, "source": text} for text in texts] if texts[1:] else [cell]
 
 
 def part_begun(cell: Json) -> Part | None:
