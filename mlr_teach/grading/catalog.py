@@ -11,7 +11,7 @@ from typing import Any
 
 from mlr_teach.grading.draw import pool_slot
 from mlr_teach.grading.key import Sample
-from mlr_teach.grading.packing import unpack
+from mlr_teach.grading.packing import pack, unpack
 from mlr_teach.grading.questions import ExerciseSet, Paper, Question
 from mlr_teach.grading.source import front_matter, parse
 from mlr_teach.paths import EXERCISES
@@ -90,7 +90,7 @@ def read_source(path: Path) -> ExerciseSet:
     for file in front_matter(text, path.name).get("files", ()):
         from mlr_teach.tables import read_table
 
-        tables[file] = read_table(path.parent / file)
+        tables[file] = unpack(pack(read_table(path.parent / file)))  # as a release will hold it
     return parse(text, re.sub(r"[^\w-]+", "_", path.stem), path.name, tables=tables)
 
 

@@ -147,7 +147,7 @@ def _draw_sample(exercise_set: ExerciseSet, draw: Draw) -> Sample:
 
 
 def _check_design(name: str, thing: Any) -> None:
-    """Every fit, and every matrix called X or X_… but not X_new, has full rank and leverages < 1."""
+    """A fit, or a matrix called X or X_… but not X_new, has full rank and no leverage of 1."""
     if type(thing).__name__ == "Fit":
         thing = thing.X
     elif not re.fullmatch(r"X|X_(?!new).*", name) or np.ndim(thing) != 2:

@@ -103,7 +103,8 @@ def _judge(
         followed = None
     if followed and agrees(question, value, followed.right.value):
         used = (step for step in key.set.lineage(question) if isinstance(step, Question))
-        if slips := [str(q.number) for q in used if not earlier[q.name].points]:
+        slips = [str(q.number) for q in used if q.name in carried and not earlier[q.name].points]
+        if slips:
             return verdict("follows", FOLLOWS.format(" and ".join(slips))), None
         if not any(agrees(question, value, o.value) for o in target.mistakes.values()):
             return verdict("right", question.why), None  # built on right answers, rounded

@@ -26,11 +26,16 @@ HOW = (
     "Type your ID between the quotes after `student=`, and run the cell: it draws your own sample "
     "of the data. In each question, replace `...` with your work and run the cell. {}"
 )
-HOMEWORK = "The check answers at once, and you may try as often as you like."
+HOMEWORK = (
+    "The check answers at once, and you may try as often as you like. Only your last answer "
+    "counts, though the mistakes that the check names are noted, to show your instructor what to "
+    "go over."
+)
 QUIZ = "The check records your answer and looks at its form. It does not say whether it is right."
 CLOSING = """## Your score, and handing in
 
-1. Choose **Kernel > Restart Kernel and Run All Cells**, and read the table below.
+1. Choose **Kernel > Restart Kernel and Run All Cells**, and read the table below. If there is no
+   table, a cell above stopped with an error: mend it, or put back its `...`, and run all again.
 2. Save the notebook, and submit this `.ipynb` file with its outputs.
 
 To see what the saved file holds, open a terminal in this folder and run

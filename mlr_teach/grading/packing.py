@@ -41,8 +41,9 @@ def _column(column: pd.Series) -> dict[str, Any]:
         return levels | {"values": column.cat.codes.tolist()}
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
         return {"values": column.tolist()}
-    text = column.astype(str) if column.dtype.kind in "mM" else column
-    return {"values": pack(text.astype(object).where(column.notna(), None).tolist())}
+    dates = column.dtype.kind == "M"
+    items = (column.astype(str) if dates else column).astype(object).where(column.notna(), None)
+    return {"dates" if dates else "values": pack(items.tolist())}
 
 
 def unpack(stored: Any) -> Any:
@@ -65,4 +66,6 @@ def unpack(stored: Any) -> Any:
 def _values(column: dict[str, Any]) -> Any:
     if "levels" in column:
         return pd.Categorical.from_codes(column["values"], column["levels"], column["ordered"])
-    return column["values"]
+    return (
+        pd.to_datetime(column["dates"], format="ISO8601") if "dates" in column else column["values"]
+    )

@@ -5,19 +5,18 @@ A saved notebook is untrusted. It is read as JSON, and nothing in it is run or u
 
 import json
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mlr_teach.grading.draw import same_id
-from mlr_teach.grading.values import BLANK, Value, from_json, to_json
+from mlr_teach.grading.values import BLANK, Value, as_text, from_json, to_json
 
 MIME = "application/vnd.mlr-teach.record+json"
 FORMAT = 1
 LARGEST_FILE = 200 * 2**20
-LONGEST_ID = 200
 ANSWER_MARK = "<!-- the answer to {} goes in the next cell -->"
 END_MARK = "<!-- end of answer -->"
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
@@ -28,7 +27,7 @@ CALL = re.compile(
 
 @dataclass(frozen=True)
 class Answer:
-    """The latest value for a question, with the attempts and mistakes that its kernel saw."""
+    """The latest value for a question, its kernel's count of attempts, and the mistakes met."""
 
     value: Value = BLANK
     attempts: int = 0
@@ -70,14 +69,26 @@ def read_notebook(file: Path | str | bytes | Mapping[str, Any]) -> Submission:
     cells = [cell for cell in _cells(file) if isinstance(cell, dict)]
     records = tuple(record for cell in cells for record in _records(cell))
     if records:
-        work = Counter((r.set_name, same_id(r.student)) for r in reversed(records) if r.answers)
-        named = [whose for whose, _ in work.most_common() if whose[1]] or list(work)
-        ours = [r for r in records if (r.set_name, same_id(r.student)) in named[:1]] or records
-        return Submission(ours[-1].set_name, ours[-1].student, records, _written(cells))
+        owner = _owner(records)
+        return Submission(owner.set_name, owner.student, records, _written(cells))
     calls = (CALL.search(_source(cell)) for cell in cells if cell.get("cell_type") == "code")
     call = next(filter(None, calls), None)
     name, student = call.groups("") if call else ("", "")
     return Submission(name, student.strip(), (), _written(cells))
+
+
+def _owner(records: tuple[Record, ...]) -> Record:
+    """Where sets or IDs are mixed, a record of the one with the most questions answered."""
+    answered: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for r in records:
+        names = (name for name, answer in r.answers.items() if answer.value.form != "blank")
+        answered[r.set_name, same_id(r.student)].update(names)
+
+    def weight(record: Record) -> tuple[bool, int, bool]:
+        count = len(answered[record.set_name, same_id(record.student)])
+        return bool(record.student and count), count, bool(record.student)
+
+    return max(reversed(records), key=weight)
 
 
 def _cells(file: Path | str | bytes | Mapping[str, Any]) -> list[Any]:
@@ -110,31 +121,27 @@ def _records(cell: dict[str, Any]) -> Iterator[Record]:
             stored = output["data"][MIME]
             current = stored["format"] == FORMAT
             yield Record(
-                _text(stored["cell"]),
-                _text(stored["set_name"]),
+                as_text(stored["cell"]),
+                as_text(stored["set_name"]),
                 int(stored["version"]),
-                _text(stored["student"]),
-                _text(stored["fingerprint"]),
-                {_text(name): _answer(a) for name, a in stored["answers"].items() if current},
+                as_text(stored["student"]),
+                as_text(stored["fingerprint"]),
+                {as_text(name): _answer(a) for name, a in stored["answers"].items() if current},
                 int(stored["format"]),
             )
-        except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+        except (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError):
             continue  # some other output, or a record that was edited past reading
 
 
 def _answer(stored: dict[str, Any]) -> Answer:
     attempts = min(max(int(stored["attempts"]), 0), 10**6)
-    return Answer(from_json(stored["value"]), attempts, tuple(map(_text, stored["mistakes"])))
-
-
-def _text(stored: object, longest: int | None = LONGEST_ID) -> str:
-    """Text that can be written to a file: JSON may hold half of a surrogate pair."""
-    return str(stored)[:longest].encode("utf-8", "replace").decode("utf-8")
+    return Answer(from_json(stored["value"]), attempts, tuple(map(as_text, stored["mistakes"])))
 
 
 def _source(cell: dict[str, Any]) -> str:
-    source = cell.get("source", "")
-    return _text("".join(map(str, source)) if isinstance(source, list) else source, None)
+    source = cell.get("source")
+    lines = source if isinstance(source, list) else [source]
+    return as_text("".join(line for line in lines if isinstance(line, str)), None)
 
 
 def _written(cells: list[dict[str, Any]]) -> dict[str, str]:

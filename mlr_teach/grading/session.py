@@ -7,13 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlr_teach.grading import feedback
+from mlr_teach.grading import feedback, memory
 from mlr_teach.grading.catalog import Quiz, open_paper
 from mlr_teach.grading.draw import same_id
 from mlr_teach.grading.key import key_for
 from mlr_teach.grading.marking import Verdict, check_form, mark
 from mlr_teach.grading.questions import ExerciseSet
-from mlr_teach.grading.records import LONGEST_ID, MIME, Answer, Record
+from mlr_teach.grading.records import MIME, Answer, Record
+
+LONGEST_ID = 200
 
 
 class Exercise:
@@ -27,6 +29,7 @@ class Exercise:
             self._key = key_for(paper, student)
             self._sample = self._key.sample
         self._answers: dict[str, Answer] = {}
+        self._mistakes = memory.recall(self._sample.fingerprint) if student else {}
         self._left_over: dict[str, object] = {}  # variables from before this ID was entered
 
     def __repr__(self) -> str:
@@ -60,11 +63,12 @@ class Exercise:
         before = self._answers.get(name, Answer())
         self._answers[name] = replace(before, value=self._sample.value(question, answer))
         verdict = self._verdicts()[name]
-        self._answers[name] = Answer(
-            verdict.value,
-            before.attempts + (verdict.status != "blank"),
-            tuple(filter(None, dict.fromkeys([*before.mistakes, verdict.mistake]))),
-        )
+        mistakes = self._mistakes.setdefault(name, [])
+        if verdict.mistake and verdict.mistake not in mistakes:
+            mistakes.append(verdict.mistake)
+            memory.remember(self._sample.fingerprint, self._mistakes)
+        attempts = before.attempts + (verdict.status != "blank")
+        self._answers[name] = Answer(verdict.value, attempts, tuple(mistakes))
         shown = feedback.verdict_card(verdict, quiz=self._key is None)
         return shown | self._record("check", {name: self._answers[name]})
 
@@ -106,6 +110,7 @@ def exercise(name: str | Path, student: str | int | None = "") -> Exercise:
     before = _open.get(started.paper.name)
     if before and same_id(before.student) == same_id(started.student):
         started._answers, started._left_over = before._answers, before._left_over
+        started._mistakes = before._mistakes
     elif before:
         variables = sys._getframe(1).f_globals
         started._left_over = {q.name: variables.get(q.name) for q in started.paper.automatic}

@@ -1,6 +1,7 @@
 """Read a set's Markdown source. docs/writing-exercises.md describes the format."""
 
 import keyword
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -115,6 +116,7 @@ def sections(text: str, file: str) -> list[Section]:
             found[-1].need(heading in HEADINGS, f"### {heading} is none of {', '.join(HEADINGS)}")
             found[-1].blocks.setdefault(heading, [])
         else:
+            found[-1].need("\n```" not in token["body"], "close each ``` fence")
             block = Block(ROLES[info], token["body"].rstrip(), file, line + 1)
             if block.role not in ("yaml", "show"):
                 _ = block.code  # report a syntax error now, with its line
@@ -138,6 +140,8 @@ def settings(text: str, types: dict[str, Any], where: str) -> dict[str, Any]:
             found[setting] = [value] if listed else types[setting](value)
         except (TypeError, ValueError):
             raise ValueError(f"{where}: {setting} must be a plain number, not {value}.") from None
+        if types[setting] is float and not 0 <= found[setting] < math.inf:
+            raise ValueError(f"{where}: {setting} must not be negative or infinite.")
     return found
 
 

@@ -40,15 +40,23 @@ class Value:
 BLANK = Value("blank")
 
 
+def as_text(thing: object, longest: int | None = LONGEST_TEXT) -> str:
+    """Text that can be written to a file: JSON may hold half of a surrogate pair."""
+    return str(thing)[:longest].encode("utf-8", "replace").decode("utf-8")
+
+
 def described(form: str, description: str) -> Value:
-    return Value(form, words=(description[:LONGEST_TEXT],))
+    return Value(form, words=(as_text(description),))
 
 
 def plain(answer: object) -> Value:
     """The numbers or the text in any ordinary container."""
     if answer is None or answer is Ellipsis or (isinstance(answer, str) and not answer.strip()):
         return BLANK
-    other = described("other", "a function" if callable(answer) else f"a {type(answer).__name__}")
+    other = described(
+        "other",
+        "a function" if callable(answer) else f"an object of type `{type(answer).__name__}`",
+    )
     labels = _labels(answer)
     if isinstance(answer, Mapping):
         answer = list(answer.values())
@@ -66,13 +74,13 @@ def plain(answer: object) -> Value:
     if any(item is Ellipsis for item in items):
         return BLANK
     if all(isinstance(item, str) for item in items):
-        return Value("text", words=tuple(item[:LONGEST_TEXT] for item in items))
+        return Value("text", words=tuple(map(as_text, items)))
     return other
 
 
 def _array(answer: object) -> np.ndarray:
     if isinstance(answer, list | tuple):  # such as [series_of_one, 2.5]
-        answer = [np.squeeze(_array(item)) for item in answer]
+        answer = [np.squeeze(_array(item))[()] for item in answer]
     array = np.asarray(answer)
     if array.dtype == object and all(isinstance(x, Real | Decimal) for x in array.flat):
         return array.astype(float)
@@ -127,11 +135,11 @@ def from_json(stored: Any) -> Value:
     """A stored value, which may have been damaged or edited."""
     try:
         form = stored["form"]
-        words = tuple(str(word)[:LONGEST_TEXT] for word in stored.get("words", ())[:MOST_NUMBERS])
+        words = tuple(map(as_text, stored.get("words", ())[:MOST_NUMBERS]))
         if form == "numbers" and len(stored["numbers"]) <= MOST_NUMBERS:
             numbers = np.array(stored["numbers"], float).reshape(stored["shape"]).squeeze()
             return Value(form, numbers, words)
-        if form == "calls" and stored["calls"]:
+        if form == "calls" and {call["form"] == "calls" for call in stored["calls"]} == {False}:
             return Value(form, calls=tuple(from_json(call) for call in stored["calls"][:100]))
         if form in ("blank", "text", "error", "other"):
             return Value(form, words=words)

@@ -1,10 +1,13 @@
 """Shared by the grading tests."""
 
 import json
+from unittest import mock
 
 import numpy as np
+from click.testing import CliRunner
 
-from mlr_teach.grading import find_set, mark_submission, read_notebook
+from mlr_teach.cli import main
+from mlr_teach.grading import find_set, mark_submission, read_notebook, session
 from mlr_teach.grading.key import key_for
 from mlr_teach.grading.values import plain
 
@@ -54,3 +57,23 @@ def marked(notebook, exercise_set=None):
 
 def values(**answers):
     return {name: plain(answer) for name, answer in answers.items()}
+
+
+def run_cells(notebook, replace=None):
+    """Run a notebook's code in this process and keep the checks' outputs, as Run All would.
+
+    `replace` maps a cell's id to new code. Cells that plot are passed over.
+    """
+    scope = {}
+    for cell in notebook["cells"]:
+        cell["source"] = (replace or {}).get(cell["id"], "".join(cell["source"]))
+        if cell["cell_type"] == "code" and "mlr.plots" not in cell["source"]:
+            shown = []
+            with mock.patch.object(session, "_display", shown.append):
+                exec(cell["source"].replace("mlr.setup()", ""), scope)
+            cell["outputs"] = [{"output_type": "display_data", "data": data} for data in shown]
+    return notebook
+
+
+def mlr_teach(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

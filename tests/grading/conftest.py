@@ -1,0 +1,8 @@
+import pytest
+
+from mlr_teach.grading import session
+
+
+@pytest.fixture(autouse=True)
+def new_kernel(monkeypatch):
+    monkeypatch.setattr(session, "_open", {})

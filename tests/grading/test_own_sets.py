@@ -1,0 +1,204 @@
+"""An instructor's own set, starting from the example in docs/writing-exercises.md."""
+
+import csv
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mlr_teach.grading import find_set, load_key, mark_submission, read_notebook
+from mlr_teach.grading.key import key_for
+from mlr_teach.grading.marking import mark
+from mlr_teach.grading.notebooks import notebook
+from mlr_teach.grading.packing import pack, unpack
+from mlr_teach.grading.simulate import simulate
+from mlr_teach.grading.source import parse
+from tests.grading.helpers import marked, mlr_teach, run_cells, values
+from tools.build_exercises import changes, pin
+
+PAGE = (Path(__file__).parents[2] / "docs" / "writing-exercises.md").read_text(encoding="utf-8")
+EXAMPLE = re.search(r"````markdown\n(.*?)````", PAGE, re.S)[1]
+GAIN_LINE = EXAMPLE.splitlines().index("gain = 500 * slope") + 1
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("hw1.md").write_text(EXAMPLE, encoding="utf-8")
+
+
+def edited(old, new):
+    assert old in EXAMPLE
+    return parse(EXAMPLE.replace(old, new, 1), "hw1", "hw1.md")
+
+
+def worked_by_a_student(released, exercise_set, monkeypatch):
+    """The solution's code, run where only the handed-out files are."""
+    with monkeypatch.context() as patch:
+        patch.chdir(shutil.copytree(f"{released}/student", "home"))
+        return run_cells(notebook(exercise_set, solved=True, student="jdoe"))
+
+
+def test_the_example_in_the_docs():
+    for command in re.search(r"```sh\n(mlr-teach.*?)```", PAGE, re.S)[1].splitlines():
+        result = mlr_teach(*shlex.split(command)[1:])
+        assert result.exit_code == 0, result.output
+    with Path("marks/grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["set"], float(row["score"])) == ("hw1", 3)
+
+
+@pytest.mark.slow
+def test_the_solution_command_runs_on_a_students_sample_and_never_overwrites():
+    assert mlr_teach("solution", "4", "--student", "jdoe", "-o", "s.ipynb").exit_code == 0
+    result = mark_submission(read_notebook("s.ipynb"), find_set("04_inference"))
+    assert (result.student, result.score) == ("jdoe", result.set.possible)
+    assert "image/png" in Path("s.ipynb").read_text(encoding="utf-8")
+    assert "exists" in mlr_teach("solution", "4", "-o", "s.ipynb").output
+
+
+def test_homework_on_the_instructors_own_data(monkeypatch):
+    rng = np.random.default_rng(1)
+    birds = pd.DataFrame(rng.normal(size=(90, 3)), columns=["a", "b", "c"]).cumsum(axis=1)
+    birds.columns = ["body_mass_g", "bill_length_mm", "flipper_length_mm"]
+    birds.to_csv("birds.csv", index=False)
+    source = EXAMPLE.replace('"penguins"', '"birds.csv"').replace(
+        "version: 1", "version: 1\nfiles: [birds.csv]"
+    )
+    Path("hw1.md").write_text(source, encoding="utf-8-sig", newline="\r\n")
+    assert mlr_teach("release", "hw1.md", "-o", "out").exit_code == 0
+    Path("birds.csv").unlink()
+    key = load_key("out/instructor/hw1.key.json")
+    saved = worked_by_a_student("out", key, monkeypatch)
+    assert marked(saved, key).score == 3
+    Path("done.ipynb").write_text(json.dumps(saved), encoding="utf-8")
+    assert "--key hw1.data.json" in mlr_teach("check", "done.ipynb").output
+    assert "Score: 3 of 3" in mlr_teach("check", "done.ipynb", "--key", "home/hw1.data.json").output
+
+
+def test_a_quiz_records_answers_and_holds_no_key(monkeypatch):
+    assert mlr_teach("release", "4", "--quiz", "--pool", 6, "-o", "out").exit_code == 0
+    key = load_key("out/instructor/04_inference_quiz.key.json")
+    handed_out = "".join(p.read_text(encoding="utf-8") for p in Path("out/student").iterdir())
+    sigma = key_for(key, "jdoe").targets["sigma_hat"].right.thing
+    for secret in (key.seed, str(sigma)[:8], "sse / df_error", "Hint", "variance σ̂²", '"source":"'):
+        assert secret not in handed_out
+    with pytest.raises(ValueError, match="holds no key"):
+        load_key("out/student/04_inference_quiz.data.json")
+
+    saved = worked_by_a_student("out", key, monkeypatch)
+    result = marked(saved, key)
+    assert (result.score, result.flags) == (key.possible, {})
+    Path("done.ipynb").write_text(json.dumps(saved), encoding="utf-8")
+    told = mlr_teach("check", "done.ipynb", "--key", "home/04_inference_quiz.data.json").output
+    assert "Recorded: 8 of 8" in told
+
+    def shown(saved):
+        return [o["data"]["text/html"] for c in saved["cells"] for o in c.get("outputs", ())]
+
+    mistaken = simulate(key, "jdoe", {"sigma_hat": "SSE over n", "fault": "a", "p_age": "wrong"})
+    assert shown(mistaken) == shown(saved)
+    assert marked(mistaken, key).score == key.possible - 6
+
+
+def test_a_course_set_as_homework_is_its_notebook_alone():
+    assert mlr_teach("release", "04_inference", "-o", "out").exit_code == 0
+    assert [path.name for path in Path("out").rglob("*.*")] == ["04_inference.ipynb"]
+
+
+def test_a_release_never_replaces_a_key_or_a_course_set():
+    command = ("release", "hw1.md", "--quiz", "--pool", 2, "-o", "out")
+    mlr_teach(*command)
+    key = Path("out/instructor/hw1_quiz.key.json").read_bytes()
+    shutil.rmtree("out/student")
+    assert "exists" in mlr_teach(*command).output
+    assert Path("out/instructor/hw1_quiz.key.json").read_bytes() == key
+    assert (
+        "another --name"
+        in mlr_teach("release", "hw1.md", "--name", "04_inference", "-o", "x").output
+    )
+    assert "letters" in mlr_teach("release", "hw1.md", "--name", "../up", "-o", "x").output
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("version: 1\n", "", "title and a version"),
+        ("points: 2", "point: 2", "line 12: point is none of the settings"),
+        ("points: 2", "points: two", "must be a plain number"),
+        ("points: 2", "points: -1", "must not be negative"),
+        ("name: gain", "name: slope", "taken"),
+        ("name: gain", "name: gain\nkind: float", "kind must be one of"),
+        ("gain = 500", "gian = 500", "must define gain"),
+        ("gain = 500 * slope", "gain = 500 *", f"line {GAIN_LINE}: invalid syntax"),
+        ("gain = 500 * slope", "gain = 500 * slop", f"line {GAIN_LINE}: NameError"),
+        ("gain = 500 * slope\n```", "gain = 500 * slope", "close each"),
+        ("### Hint", "### Hints", "hints is none of"),
+        ("```python draw", "```python drew", "drew is none of"),
+        ("**kilograms for grams**", "kilograms", "label"),
+        ("`0.5 * slope`", "`500.1 * slope`", "'kilograms for grams' is too close to the key"),
+        ('"penguins", 60', '"penguins", 600', "Cannot draw 600 rows"),
+        ('"penguins", 60', '"penguins", 3', "no fair sample"),
+    ],
+)
+def test_a_fault_in_a_source_is_named(old, new, says, monkeypatch):
+    monkeypatch.setattr("mlr_teach.grading.key.MOST_DRAWS", 3)
+    with pytest.raises(ValueError, match=says):
+        key_for(edited(old, new), "")
+
+
+def test_a_degenerate_sample_is_drawn_again():
+    """A rare level is often drawn once, which gives its row a leverage of 1, or not at all."""
+    rare = "birds = draw.sample('penguins', 12); birds['rare'] = draw.integer(0, 7, 12) // 7\n"
+    design = "X = np.column_stack([np.ones(12), birds['rare']])\ngain = 500 * slope"
+    source = re.sub(r"birds = draw.*\n", rare, EXAMPLE).replace("gain = 500 * slope", design)
+    exercise_set = parse(source, "hw1", "hw1.md")
+    assert (
+        min(key_for(exercise_set, str(i)).sample.data["birds"]["rare"].sum() for i in range(10))
+        >= 2
+    )
+
+
+def test_labelled_numbers_may_come_in_any_order():
+    exercise_set = edited("gain = 500 * slope", "gain = fit.coef")
+    key = key_for(exercise_set, "")
+    backwards = key.variables["gain"][::-1]
+    assert mark(key, values(gain=backwards))["gain"].status == "right"
+    assert mark(key, values(gain=backwards.to_numpy()))["gain"].status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("500 * slope", "500 * (1 + 1e-11) * slope", False),
+        ("Does a heavier", "Does a bigger", False),
+        ("500 * slope", "500.01 * slope", True),
+        ('"penguins", 60', '"penguins", 61', True),
+        ("points: 2", "points: 3", True),
+    ],
+)
+def test_a_pin_notices_a_new_draw_or_key_but_not_dust(old, new, changed):
+    assert bool(changes(pin(edited("", "")), pin(edited(old, new)))) == changed
+
+
+def test_tables_are_handed_out_exactly():
+    table = pd.DataFrame(
+        {
+            "x": [0.1 + 0.2, np.nan],
+            "n": [1, 2],
+            "flag": [True, False],
+            "town": ["Zoë", "007"],
+            "size": pd.Categorical(["s", "l"], ["s", "l"], ordered=True),
+            "day": pd.to_datetime(["2013-01-02", None]),
+        },
+        index=[4, 9],
+    )
+    back = unpack(json.loads(json.dumps(pack({"t": table, "s": (table["x"], np.eye(2))}))))
+    pd.testing.assert_frame_equal(back["t"], table, check_exact=True)
+    pd.testing.assert_series_equal(back["s"][0], table["x"])
+    np.testing.assert_array_equal(back["s"][1], np.eye(2), strict=True)
