@@ -1,0 +1,134 @@
+"""Draw the rows again, refit, and watch the bootstrap's histogram grow (lesson 15)."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+
+from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
+from mlr_teach.regression import Fit, bootstrap, least_squares
+from mlr_teach.widgets.axis import figures, span
+from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
+from mlr_teach.widgets.controls import choice, steps
+from mlr_teach.widgets.houses import house_fit
+
+STOPS = [*range(1, 20), *range(20, 100, 10), *range(100, 2001, 100)]
+ENOUGH = 40  # with fewer resamples, not even one falls in each 2.5% tail
+SEED = 1
+
+
+def refits(fit: Fit) -> tuple[np.ndarray, dict[int, np.ndarray]]:
+    """Each resample's coefficients and, at the slider's stops, how often it drew each row."""
+    rng, s = np.random.default_rng(SEED), fit.solution
+    draws: list[np.ndarray] = []
+    times = {}
+    while len(draws) < STOPS[-1]:
+        rows = rng.integers(fit.n, size=fit.n)
+        again = least_squares(s.X[rows], s.y[rows])
+        if again.rank == fit.rank:  # one that loses a level is drawn again
+            draws.append(again.coef)
+            if len(draws) in STOPS:
+                times[len(draws)] = np.bincount(rows, minlength=fit.n)
+    return np.array(draws), times
+
+
+class Resample(Widget):
+    """The cases bootstrap of the house-price model, one resample at a time. Takes any fit."""
+
+    demo = Demo(
+        title="Resample the sales",
+        lesson="15_bootstrap",
+        question="We go from 200 resamples to 2,000. Does the bootstrap's 95% interval become "
+        "much narrower, much wider, or stay about the same?",
+        answer="About the same. Its width comes from the 414 sales. More resamples only draw the "
+        "same histogram more smoothly, and steady the ends of the interval. To narrow it you need "
+        "more sales.",
+        moves=(
+            "Step through the first few with the arrow keys: each omits about a third of the rows.",
+            "Slide on to 200 and then 2,000, and watch the blue interval settle without shrinking.",
+            "Compare it with the grey t interval, for geo.groupTRUE and then for sale.year2013.",
+        ),
+        point="The spread of the estimates over resamples stands in for their spread over samples.",
+        minutes=4,
+    )
+    panels = (2, 3)
+
+    def __init__(self, fit: Fit | None = None) -> None:
+        self.fit = fit = house_fit(fit, "log(PriceUnitArea)")
+        bootstrap(fit, 200)  # refuses a fit that too few resamples could estimate
+        self.draws, self.times = refits(fit)
+        names = [name for name in fit.names if name not in fit.aliased]
+        names = names[fit.has_intercept :] or names
+        super().__init__(
+            resamples=steps("Resamples", {f"{stop:,}": stop for stop in STOPS}, 10),
+            coefficient=choice("Coefficient", names, names[-1]),
+        )
+
+    def view(self) -> str:
+        return self.values["coefficient"]
+
+    def compute(self, resamples: int, coefficient: str) -> Numbers:
+        draws, times = self.draws[:resamples, self.fit.position(coefficient)], self.times[resamples]
+        n = Numbers(resamples=resamples, latest=draws[-1], left_out=np.sum(times == 0))
+        if resamples >= ENOUGH:
+            n.se, (n.lower, n.upper) = draws.std(ddof=1), np.quantile(draws, [0.025, 0.975])
+        n.draws, n.times, n.coefficient = draws, times, coefficient
+        return n
+
+    def draw(self, rows: Axes, pile: Axes) -> Move:
+        fit, name = self.fit, self.view()
+        x, y = fit.solution.fitted, fit.solution.y
+        rows.set(xlim=span(x), ylim=span(y), title="The latest resample")
+        rows.set(xlabel="Fitted value, from all the rows", ylabel=fit.response)
+        looks = [
+            ("Left out", "x", GREY, 3.5, 0.7),
+            ("Drawn once", "o", BLUE, 3.5, 0),
+            ("Twice or more", "o", ORANGE, 6, 0),
+        ]
+        kinds = [
+            rows.plot([], [], m, color=c, ms=ms, mew=mew, alpha=0.7, label=text, animated=True)[0]
+            for text, m, c, ms, mew in looks
+        ]
+        key = rows.figure.legend(loc="outside upper center", ncols=3, columnspacing=0.8)
+        for handle in key.get_lines():
+            handle.set_animated(False)
+        usual = fit.confint().loc[name].to_numpy()
+        edges = np.linspace(*span(self.draws[:, fit.position(name)], usual, margin=0.02), 41)
+        pile.set(xlim=edges[[0, -1]], ylim=(-0.32, 1.12), title="The estimates so far")
+        pile.set_xlabel(f"Coefficient of {name}")
+        pile.set_yticks([0.5, -0.11, -0.23], ["Count\n(scaled)", "Bootstrap 95%", "Usual t 95%"])
+        pile.tick_params(axis="y", length=0)
+        pile.locator_params(axis="x", nbins=5)
+        pile.spines["left"].set_visible(False)
+        pile.axhline(0, color=GREY, lw=0.6)
+        pile.axvline(fit.coef[name], color=INK, lw=1, ls=":")
+        pile.plot(usual, [-0.23] * 2, color=GREY, lw=5, solid_capstyle="butt")
+        bars = Polygon([(0, 0)], fc=BLUE, alpha=0.55, lw=0, animated=True)
+        pile.add_artist(bars)
+        (interval,) = pile.plot([], [], color=BLUE, lw=5, solid_capstyle="butt", animated=True)
+        (latest,) = pile.plot([], [], "v", color=INK, ms=8, animated=True)
+
+        def move(n: Numbers) -> None:
+            for times, kind in enumerate(kinds):
+                these = np.minimum(n.times, 2) == times
+                kind.set_data(x[these], y[these])
+            counts = np.histogram(n.draws, edges)[0]
+            heights = counts / max(counts.max(), 12)  # the pile grows, until it has to be scaled
+            bars.set_xy(np.column_stack([edges.repeat(2), [0, *heights.repeat(2), 0]]))
+            latest.set_data([n.latest], [heights[np.searchsorted(edges, n.latest) - 1] + 0.05])
+            interval.set_data(*([n.lower, n.upper], [-0.11] * 2) if "se" in vars(n) else ([], []))
+
+        return move
+
+    def describe(self, n: Numbers) -> str:
+        text = (
+            f"Resample {n.resamples:,} leaves out {n.left_out:,} of the {self.fit.n:,} rows, and "
+            f"gives {figures(n.latest)} (▼). "
+        )
+        if n.resamples < ENOUGH:
+            return f"{text}That is too few resamples for an interval: slide on to {ENOUGH}."
+        usual = self.fit.solution.se[self.fit.position(n.coefficient)]
+        return (
+            f"{text}So far the standard error is {figures(n.se)} (the usual formula gives "
+            f"{figures(usual)}), and the middle 95% run from {figures(n.lower)} to "
+            f"{figures(n.upper)}."
+        )
