@@ -60,7 +60,10 @@ def read_formula(text: str, columns: Collection[str]) -> Formula:
 def check_columns(node: Node, columns: Collection[str]) -> None:
     """Refuse a variable that names no column, or one that the data lack."""
     if not node.columns():
-        raise ValueError(f"{node} is not a column. Put an unusual name in backticks: `floor area`.")
+        raise ValueError(
+            f"{node} is not a column. To calculate, use I(...), as in I(sqft/1000). "
+            "Put an unusual name in backticks: `2nd floor`."
+        )
     for name in node.columns():
         if name not in columns:
             advice = suggestion(quote(name), [quote(column) for column in columns])

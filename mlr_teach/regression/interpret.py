@@ -38,11 +38,11 @@ class NoPlainReading(Exception):
 
 def interpret(fit: Fit) -> Sentences:
     """Say what each coefficient means. The sentences describe association, not cause."""
-    tangles = {}
+    tangles: dict[int, str] = {}
     for j, weights in dependencies(fit).items():
         cause = f"in every row {equation(fit, j, weights)}"
         shared = f"No plain reading: {cause}, so it also carries the effect of {fit.names[j]}."
-        tangles |= dict.fromkeys(np.flatnonzero(weights), shared)
+        tangles |= dict.fromkeys(np.flatnonzero(weights).tolist(), shared)
         tangles[j] = f"Not estimated (aliased): {cause}."
     sentences = []
     for j, column in enumerate(fit.design.columns):
@@ -95,10 +95,8 @@ def opening(fit: Fit, column: Column, moving: list[Node]) -> str:
     """'When city is Charleston, and with the other predictors held fixed, '."""
     when = conditions(fit, column, moving)
     clauses = [f"when {' and '.join(when)}"] if when else []
-    if any(
-        not set(moving) <= set(term) and not set(term) <= set(moving)
-        for term in fit.design.formula.terms
-    ):
+    involved = [term for term in fit.design.formula.terms if set(moving) <= set(term)]
+    if set(fit.design.formula.variables).difference(*involved):
         clauses.append("with the other predictors held fixed")
     return "".join(f"{clause}, " for clause in clauses)
 
@@ -158,8 +156,8 @@ def interaction(fit: Fit, column: Column, moving: list[Node]) -> str:
     if first in fit.design.levels:
         gap = f"the difference in mean {fit.response} for {contrast(fit, column, first)}"
         return f"{lead}{gap} is {higher(beta)} when {contrast(fit, column, second)}"
-    place = column.term.index(second)
-    base = Column(*(part[:place] + part[place + 1 :] for part in column))
+    rest = {v: piece for v, piece in zip(*column, strict=True) if v != second}
+    base = Column(tuple(rest), tuple(rest.values()))
     if base not in fit.design.columns:
         raise NoPlainReading(f"the model has this product without {base.name} itself. {SEE_PLOT}")
     text = f"{lead}the slope of {fit.response} on {first} is {higher(beta)}"

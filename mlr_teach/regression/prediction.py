@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from mlr_teach.regression.table import Table
 if TYPE_CHECKING:
     from mlr_teach.regression.fit import Fit
 
-Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
+Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
 
 
 def predict(
@@ -66,8 +66,8 @@ def design_matrix(fit: Fit, new: Rows) -> pd.DataFrame:
         new = pd.DataFrame([new.to_dict()], index=[0 if new.name is None else new.name])
     elif isinstance(new, Mapping):
         new = pd.DataFrame(new if any(np.ndim(value) for value in new.values()) else [new])
-    new = pd.DataFrame(new)
-    return pd.DataFrame(fit.design.matrix(new), new.index, fit.names)
+    rows = pd.DataFrame(new)
+    return pd.DataFrame(fit.design.matrix(rows), rows.index, fit.names)
 
 
 def levels(fit: Fit) -> dict[str, list[Any]]:
@@ -90,13 +90,11 @@ def levels(fit: Fit) -> dict[str, list[Any]]:
 
 
 def typical(fit: Fit) -> dict[str, Any]:
-    """An ordinary row: the median of each number, and the commonest level of each factor."""
+    """An ordinary row: each number's middle value, and the commonest level of each factor."""
 
     def middle(column: pd.Series) -> Any:
         if column.name in fit.levels:
             return max(fit.levels[column.name], key=column.value_counts().to_dict().__getitem__)
-        if fit.design.kinds[column.name] == "number":
-            return float(np.median(column.to_numpy(dtype=float)))
-        return column.sort_values().iloc[len(column) // 2]
+        return column.sort_values().iloc[[len(column) // 2]].tolist()[0]
 
     return {name: middle(fit.data[name]) for name in fit.predictors}

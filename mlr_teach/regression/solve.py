@@ -16,7 +16,7 @@ def triangle(A: np.ndarray) -> np.ndarray:
     if n > 4 * BLOCK and k < BLOCK // 4:
         blocks = [np.linalg.qr(A[i : i + BLOCK], mode="r") for i in range(0, n, BLOCK)]
         return triangle(np.vstack(blocks))
-    R = np.linalg.qr(A, mode="r")
+    R = np.asarray(np.linalg.qr(A, mode="r"))
     return R if n >= k else np.vstack([R, np.zeros((k - n, k))])
 
 

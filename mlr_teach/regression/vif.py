@@ -4,6 +4,7 @@ import numpy as np
 
 from mlr_teach.regression.aliasing import require_full_rank
 from mlr_teach.regression.fit import Fit
+from mlr_teach.regression.solve import triangle
 from mlr_teach.regression.table import Table
 
 INVESTIGATE, SERIOUS = 4, 10
@@ -17,7 +18,7 @@ def log_volume(columns: np.ndarray) -> float:
     """The log of det(AᵀA). For one column, that is the log of its squared length."""
     if columns.shape[1] == 1:
         return float(np.log(np.sum(columns**2)))
-    return float(2 * np.log(np.abs(np.linalg.qr(columns, mode="r").diagonal())).sum())
+    return float(2 * np.log(np.abs(triangle(columns).diagonal())).sum())
 
 
 def verdict(adjusted: float) -> str:
