@@ -18,7 +18,7 @@ from mlr_teach.plots.checksum import describe_figure
 from mlr_teach.widgets.axis import on_notch
 from mlr_teach.widgets.canvas import Canvas, runs
 from mlr_teach.widgets.cells import close_on_rerun
-from mlr_teach.widgets.controls import put, reading
+from mlr_teach.widgets.controls import mute_echo, put, reading
 from mlr_teach.widgets.saving import MARK
 from mlr_teach.widgets.scene import NARROW, Scene, Size
 from mlr_teach.widgets.still import captioned
@@ -91,6 +91,7 @@ class Widget(ipw.VBox):
         reset.on_click(lambda _: self.reset())
         for control in controls.values():
             control.observe(self._follow_control, "value")
+            mute_echo(control)
         self.canvas.observe(self._refresh, "size")
         self.canvas.observe(self._follow_pointer, "pointer")
         self.canvas.observe(self._follow_arrows, "arrows")

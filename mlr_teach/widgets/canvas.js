@@ -7,6 +7,11 @@ function add(parent, tag, className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+function inEms(element, length) {
+  const style = getComputedStyle(element);
+  return `${parseFloat(style[length]) / parseFloat(style.fontSize)}em`;
+}
+
 /** Lay runs of colour (see `runs` in canvas.py) over an ImageData. */
 function overlay(image, runs) {
   const words = new Uint32Array(runs.buffer.slice(runs.byteOffset, runs.byteOffset + runs.byteLength));
@@ -99,9 +104,16 @@ function render({ model, el }) {
     if (room.clientWidth < 100) return; // hidden
     const style = getComputedStyle(room);
     const projected = style.getPropertyValue("--mlr-projected");
+    if (projected) holdRoom();
     const height = projected ? Math.max(room.clientHeight, 150) : 0;
     const zoom = projected ? parseFloat(style.fontSize) / 15 : 1;
     send("size", [room.clientWidth, height, Math.min(devicePixelRatio, 3), zoom]);
+  }
+
+  /** Let the words keep any room that they have once needed, so that the picture stays still. */
+  function holdRoom() {
+    sentence.style.minHeight = inEms(sentence, "height");
+    table.parentElement.style.minWidth = inEms(table.parentElement, "width");
   }
 
   function spot(event) {

@@ -14,6 +14,8 @@ from voila.app import Voila
 from mlr_teach.paths import LESSONS
 
 NOTEBOOK = LESSONS / "demos" / "projector.ipynb"
+# Voilà's page asks the internet for icons that we do not use, and would wait for them.
+POLICY = "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
 class ThisPython(KernelSpecManager):
@@ -48,6 +50,10 @@ def serve(name: str | None, port: int, browser: bool) -> None:
     server.initialize([str(NOTEBOOK)])
     # Set last, so that a voila.json meant for some public dashboard cannot loosen them.
     server.ip, server.token = "127.0.0.1", secrets.token_hex(24)
-    server.tornado_settings = {"allow_remote_access": False, "xsrf_cookies": True}
+    server.tornado_settings = {
+        "allow_remote_access": False,
+        "xsrf_cookies": True,
+        "headers": {"Content-Security-Policy": POLICY},
+    }
     server.port, server.open_browser = port, browser
     server.start()

@@ -13,7 +13,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE = 120_000  # milliseconds; a kernel starts slowly on a busy machine
+PATIENCE = 60_000  # milliseconds; a kernel starts slowly on a busy machine
 expect.set_options(timeout=PATIENCE)
 
 
@@ -82,13 +82,13 @@ def run_cell(page, index, source=None):
     """Run a cell, perhaps with new source, wait until it has finished, and return it."""
     cell = page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(index)
     prompt = cell.locator(".jp-InputPrompt")
-    before = prompt.inner_text()
     cell.locator(".cm-content").click()
     if source is not None:
         page.keyboard.press("Control+a")
         page.keyboard.insert_text(source)
+    prompt.evaluate("prompt => prompt.replaceChildren()")  # so that any number in it is new
     page.keyboard.press("Control+Enter")
-    expect(prompt).to_have_text(re.compile(rf"^(?!{re.escape(before)})\[\d+\]:"))
+    expect(prompt).to_have_text(re.compile(r"\[\d+\]:"))
     return cell
 
 
@@ -113,3 +113,14 @@ def drag(canvas, *spots, steps=5):
     for spot in rest:
         mouse.move(*spot, steps=steps)
     mouse.up()
+
+
+def pixels(canvas):
+    return canvas.evaluate("canvas => canvas.toDataURL()")
+
+
+def menu(page, *path):
+    """Choose from JupyterLab's menus."""
+    page.locator(".lm-MenuBar").get_by_text(path[0], exact=True).click()
+    for item in path[1:]:
+        page.locator(".lm-Menu").last.get_by_text(item, exact=True).click()

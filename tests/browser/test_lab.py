@@ -1,0 +1,126 @@
+"""Widgets as a student meets them, under `mlr-teach lab`."""
+
+import nbformat
+import pytest
+
+from tests.browser.helpers import (
+    drag,
+    expect,
+    fitted_canvas,
+    menu,
+    new_page,
+    open_notebook,
+    pixels,
+    run_cell,
+    serving,
+    write_notebook,
+)
+
+pytestmark = pytest.mark.browser
+
+AWKWARD = "$a$ <img src=x>"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def server(browser, home):
+    with serving(home, "lab", str(home / "course")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def page(browser, home, server):
+    write_notebook(home / "course" / "try.ipynb", "import mlr_teach as mlr; mlr.setup()", "", "")
+    page = new_page(browser, height=1200, density=2)
+    open_notebook(page, server, "try.ipynb")
+    run_cell(page, 0)
+    yield page
+    page.close()
+
+
+def show(page, code):
+    cell = run_cell(page, 1, code)
+    return cell, fitted_canvas(cell), cell.locator(".mlr-sentence")
+
+
+def test_a_slider_changes_the_picture_and_reset_restores_it(page):
+    cell, canvas, sentence = show(page, "mlr.widgets.first_slider()")
+    start = pixels(canvas)
+    assert canvas.evaluate("c => c.width / c.clientWidth") == 2
+    cell.locator(".noUi-handle").press("ArrowRight")
+    expect(sentence).to_contain_text("1,020 ft²")
+    assert pixels(canvas) != start
+    cell.get_by_role("button", name="Reset").click()
+    expect(sentence).to_contain_text("1,000 ft²")
+    assert pixels(canvas) == start
+
+
+def test_a_point_follows_the_mouse_and_the_arrow_keys(page):
+    cell, canvas, sentence = show(page, "mlr.widgets.drag_a_point()")
+    start, readouts = pixels(canvas), cell.locator(".widget-readout")
+    drag(canvas, (0.3, 0.5), (0.9, 1.1))  # out of the picture: the point stops in the corner
+    expect(readouts).to_have_text(["3,600", "180"])
+    expect(sentence).to_contain_text("Cook's distance is 39.23")
+    assert pixels(canvas) != start
+    for key in ["ArrowUp", "ArrowUp", "ArrowDown", "Shift+ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(readouts).to_have_text(["3,100", "200"])
+
+
+def test_fast_input_is_merged_and_the_last_of_it_wins(page):
+    cell, canvas, _ = show(page, "mlr.widgets.drag_a_point()")
+    before = int(canvas.get_attribute("data-frame"))
+    canvas.evaluate("""c => { for (let i = 0; i < 20; i++)
+        c.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft"})); }""")
+    expect(cell.locator(".widget-readout").first).to_have_text("1,100")
+    assert int(canvas.get_attribute("data-frame")) - before <= 3
+
+
+def test_a_narrow_window_stacks_the_panels(page):
+    cell, canvas, _ = show(page, "mlr.widgets.map_boundary()")
+    page.set_viewport_size({"width": 500, "height": 1200})
+    page.wait_for_function("c => c.height > c.width", arg=canvas.element_handle())
+    assert cell.locator(".mlr-widget").evaluate("w => w.scrollWidth <= w.clientWidth + 2")
+    page.set_viewport_size({"width": 1280, "height": 1200})
+
+
+def test_a_columns_name_stays_text(page):
+    rows = f"mlr.load('sc_apartments')[['price', 'sqft']].set_axis(['y', {AWKWARD!r}], axis=1)"
+    cell, _, sentence = show(page, f"mlr.widgets.first_slider(mlr.lm('y ~ .', {rows}))")
+    expect(sentence).to_contain_text(AWKWARD)
+    expect(cell.locator(".widget-label")).to_contain_text(AWKWARD)
+    expect(cell.locator(".mlr-widget").locator("img, mjx-container")).to_have_count(0)
+
+
+def test_running_a_cell_again_leaks_nothing(page):
+    count = "from ipywidgets.widgets.widget import _instances; len(_instances)"
+    counts = []
+    for _ in range(2):
+        show(page, "mlr.widgets.drag_a_point()")
+        counts.append(int(run_cell(page, 2, count).locator(".jp-OutputArea-output").inner_text()))
+    assert counts[0] == counts[1]
+
+
+def test_a_saved_notebook_reopens_with_the_picture(page, server, home):
+    cell, canvas, sentence = show(page, "mlr.widgets.drag_a_point()")
+    drag(canvas, (0.3, 0.5), (0.9, 1.1))
+    with page.expect_response(lambda r: r.request.method == "PUT" and "try.ipynb" in r.url):
+        page.keyboard.press("Control+s")  # with the focus still on the picture
+    saved = nbformat.read(home / "course" / "try.ipynb", 4).cells[1].outputs[0]
+    assert set(saved.data) == {"image/png", "text/plain"}
+    drag(canvas, (0.3, 0.5), (0.9, -0.1))
+    expect(sentence).to_contain_text("Cook's distance is 4.38")  # saving left it live
+
+    for new_kernel in (False, True):
+        if new_kernel:
+            with page.expect_response(lambda r: r.request.method == "DELETE"):
+                menu(page, "Kernel", "Shut Down Kernel")
+        open_notebook(page, server, "try.ipynb")
+        expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
+        expect(page.get_by_text("Error displaying widget")).to_have_count(0)
+    run_cell(page, 0)
+    fitted_canvas(run_cell(page, 1))

@@ -1,0 +1,34 @@
+from click.testing import CliRunner
+
+from mlr_teach import widgets
+from mlr_teach.cli import main
+from mlr_teach.paths import LESSONS
+from mlr_teach.widgets.projector import Projector, text
+from tools.demo_guide import GUIDE, guide
+
+
+def test_the_guide_is_up_to_date():
+    assert GUIDE.read_text(encoding="utf-8") == guide(), "run python tools/demo_guide.py"
+
+
+def test_each_widget_is_in_the_lesson_that_its_demo_names():
+    for name in widgets.NAMES:
+        lesson = LESSONS / f"{getattr(widgets, name).demo.lesson}.ipynb"
+        assert f"widgets.{name}(" in lesson.read_text(encoding="utf-8"), name
+
+
+def test_leaving_a_demo_closes_it():
+    projector = Projector("first_slider")
+    widget = projector.children[1].children[2]
+    projector.show()
+    assert widget.canvas.comm is None
+
+
+def test_words_are_escaped():
+    assert text("p", "a < b").value == "<p>a &lt; b</p>"
+
+
+def test_an_unknown_demo_is_refused_with_the_names():
+    result = CliRunner().invoke(main, ["demo", "drag"])
+    assert result.exit_code == 2
+    assert "drag_a_point" in result.output
