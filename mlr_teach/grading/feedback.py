@@ -44,7 +44,10 @@ def notice(colour: str, heading: str, message: str, aside: str = "") -> Bundle:
 
 def welcome(paper: Paper, student: str) -> Bundle:
     if student:
-        return notice(GREEN, f"Ready, {student}", "The data below are your own sample.", paper.name)
+        go_on = (
+            "You have your own sample. Run the cells below in order, even any that you ran before."
+        )
+        return notice(GREEN, f"Ready, {student}", go_on, paper.name)
     ask = "Type your ID between the quotes after `student=`, and run this cell again."
     return notice(AMBER, "No ID yet, so this is the practice sample", ask, paper.name)
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlr_teach.grading.comparing import agrees, aligned, plausible, rounded, wrong_form
-from mlr_teach.grading.key import Key, Outcome, Sample, whole_data_targets
+from mlr_teach.grading.comparing import agrees, aligned, names, plausible, rounded, wrong_form
+from mlr_teach.grading.key import Key, Outcome, Sample, key_for, whole_data_targets
 from mlr_teach.grading.questions import Paper, Question
 from mlr_teach.grading.values import BLANK, Value
 
@@ -120,7 +120,22 @@ def _judge(
         return unmarkable, None
     if any(rounded(question, value, t.right.value) for t in targets):
         return verdict("rounded", ROUNDED), None
-    return verdict("wrong", WRONG_FUNCTION if question.kind == "function" else WRONG), None
+    return verdict("wrong", _advice(key, question, value)), None
+
+
+def _advice(key: Key, question: Question, value: Value) -> str:
+    """What can still be said of an answer that is no known mistake."""
+    if question.kind == "function":
+        return WRONG_FUNCTION
+    if question.kind == "names":
+        some = set() < names(value) < names(key.targets[question.name].right.value)
+        return "What you have named belongs, but something is missing." if some else WRONG_NAMES
+    practised = question.kind != "integer" and not key.set.pool
+    if practised and agrees(
+        question, value, key_for(key.set, "").targets[question.name].right.value
+    ):
+        return PRACTICE
+    return WRONG
 
 
 def _valid(question: Question, value: Value) -> bool:
@@ -159,6 +174,11 @@ WRONG = (
     "This is not the answer for your sample, nor a mistake that the check knows. "
     "Open the hint, and look at each step's result on its own."
 )
+PRACTICE = (
+    "This is the answer for the practice sample, so some variables date from before you entered "
+    "your ID. Run every cell above this one again."
+)
+WRONG_NAMES = "That is not it for your sample. Check the spelling, then open the hint."
 WRONG_FUNCTION = (
     "Your function runs, but on the test inputs its results are not right. Make sure that it "
     "uses only its arguments, and no variable from another cell. Then open the hint."

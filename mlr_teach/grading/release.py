@@ -101,13 +101,19 @@ def stored_key(exercise_set: ExerciseSet) -> str:
 def worked_solution(exercise_set: ExerciseSet, student: str = "", opens: str = "") -> str:
     """The text of the solution notebook, run on a student's sample."""
     import nbformat
+    import zmq
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError
 
     key_for(exercise_set, student)  # a fault in the source gets its own message, and sooner
     worked = nbformat.reads(as_file(notebook(exercise_set, True, student, opens)), as_version=4)
+    this_python = KernelSpecManager(kernel_dirs=[])  # not some other installed "python3"
+    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=this_python)
+    kernel.transport_encryption = "auto" if zmq.has("curve") else "disabled"
     try:
-        NotebookClient(worked, timeout=300, record_timing=False).execute()
+        NotebookClient(worked, km=kernel, timeout=300, record_timing=False).execute(cleanup_kc=True)
     except CellExecutionError as error:
         raise ValueError(f"The solution stopped with {error.ename}: {error.evalue}") from error
     return str(nbformat.writes(worked)) + "\n"

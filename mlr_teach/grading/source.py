@@ -14,7 +14,7 @@ from mlr_teach.grading.questions import KINDS, Block, ExerciseSet, Mistake, Ques
 
 FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*\n", re.S | re.M)
 TOKEN = re.compile(
-    r"^```(?P<info>[^\n`]*)\n(?P<body>.*?)^```[ \t]*$|^(?P<level>\#{2,3})[ ]+(?P<title>[^\n]+)$",
+    r"^```(?P<info>[^\n`]*)\n(?P<body>.*?)^```[ \t]*$|^(?P<level>\#{2,3})[^\S\n]+(?P<title>[^\n]+)$",
     re.S | re.M,
 )
 MISTAKE = re.compile(r"\*\*(.+?)\*\*\s*`([^`]+)`\s*(\S.*)", re.S)
@@ -46,7 +46,7 @@ class Section:
 
     def items(self, heading: str, pattern: re.Pattern[str], form: str) -> Iterator[list[str]]:
         """The fields of each bullet under a heading, each on one line."""
-        for item in filter(str.strip, re.split(r"^[-*] +", self.prose(heading), flags=re.M)):
+        for item in filter(str.strip, re.split(r"^[-*]\s+", self.prose(heading), flags=re.M)):
             match = pattern.fullmatch(item.strip())
             self.need(match, f"write {item.strip()[:40]!r} as {form}")
             yield [" ".join(text.split()) for text in match.groups()] if match else []
@@ -147,8 +147,10 @@ def settings(text: str, types: dict[str, Any], where: str) -> dict[str, Any]:
 
 def question(section: Section, taken: list[str], demo: str) -> Question:
     """The question in a section. `taken` holds the names of those before it."""
+    yamls = [b for blocks in section.blocks.values() for b in blocks if b.role == "yaml"]
+    section.need(len(yamls) == 1, f"the question at line {yamls[-1].line} needs a ## heading")
     given: dict[str, Any] = {"kind": "number", "demo": demo}
-    given |= settings(section.of("", "yaml")[0].text, SETTINGS, section.where)
+    given |= settings(yamls[0].text, SETTINGS, section.where)
     name, kind = given.get("name", ""), given["kind"]
     section.need(name.isidentifier() and not keyword.iskeyword(name), "give a variable as name")
     section.need(name not in [*taken, *RESERVED], f"the name {name} is taken; choose another")

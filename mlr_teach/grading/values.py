@@ -137,8 +137,8 @@ def from_json(stored: Any) -> Value:
         form = stored["form"]
         words = tuple(map(as_text, stored.get("words", ())[:MOST_NUMBERS]))
         if form == "numbers" and len(stored["numbers"]) <= MOST_NUMBERS:
-            numbers = np.array(stored["numbers"], float).reshape(stored["shape"]).squeeze()
-            return Value(form, numbers, words)
+            numbers = np.array(stored["numbers"], float).reshape(list(map(int, stored["shape"])))
+            return Value(form, numbers.squeeze(), words)
         if form == "calls" and {call["form"] == "calls" for call in stored["calls"]} == {False}:
             return Value(form, calls=tuple(from_json(call) for call in stored["calls"][:100]))
         if form in ("blank", "text", "error", "other"):

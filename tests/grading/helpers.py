@@ -67,7 +67,7 @@ def run_cells(notebook, replace=None):
     scope = {}
     for cell in notebook["cells"]:
         cell["source"] = (replace or {}).get(cell["id"], "".join(cell["source"]))
-        if cell["cell_type"] == "code" and "mlr.plots" not in cell["source"]:
+        if cell["cell_type"] == "code" and "plt.subplots" not in cell["source"]:
             shown = []
             with mock.patch.object(session, "_display", shown.append):
                 exec(cell["source"].replace("mlr.setup()", ""), scope)

@@ -131,6 +131,9 @@ class Agreeable:
         ("fault", "b", "mistake", "supposing that the slope is 0"),
         ("sigma_hat", 1.5 * SIGMA, "wrong", "hint"),
         ("p_age", 0, "wrong", "hint"),
+        ("sigma_hat", key_for(SET, "").variables["sigma_hat"], "wrong", "practice sample"),
+        ("rejected", RIGHT["rejected"][0], "wrong", "something is missing"),
+        ("rejected", ["horspower"], "wrong", "spelling"),
     ],
 )
 def test_each_kind_of_wrong_answer_gets_its_own_feedback(name, answer, status, says):

@@ -138,6 +138,7 @@ def test_a_release_never_replaces_a_key_or_a_course_set():
         ("gain = 500 * slope", "gain = 500 *", f"line {GAIN_LINE}: invalid syntax"),
         ("gain = 500 * slope", "gain = 500 * slop", f"line {GAIN_LINE}: NameError"),
         ("gain = 500 * slope\n```", "gain = 500 * slope", "close each"),
+        ("## Half a", "Half a", "needs a ## heading"),
         ("### Hint", "### Hints", "hints is none of"),
         ("```python draw", "```python drew", "drew is none of"),
         ("**kilograms for grams**", "kilograms", "label"),

@@ -106,6 +106,7 @@ def test_a_written_answer_may_fill_several_cells_of_any_type(saved):
 def test_numbers_as_jupyterlab_saves_them(saved):
     value = record(saved, "answer-1")["answers"]["df_error"]["value"]
     value["numbers"] = [int(value["numbers"][0])]
+    record(saved, "answer-4")["answers"]["ci_stores"]["value"]["shape"] = [2.0]
     assert marked(saved).score == FULL
 
 
