@@ -56,27 +56,37 @@ class Bootstrap:
         return self.table()._repr_html_()
 
 
+def cross_products(Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """The function from counts, how often each resample holds each row, to each resample's ZᵀZ."""
+    n, k = Z.shape
+    if n * k * k > 200 * CELLS:  # too large to keep, so work on one resample at a time
+
+        def one(count: np.ndarray) -> np.ndarray:
+            drawn = np.flatnonzero(count)
+            rows = Z.take(drawn, axis=0)
+            rows *= np.sqrt(count[drawn])[:, None]
+            return rows.T @ rows
+
+        return lambda counts: np.array([one(count) for count in counts])
+    i, j = np.triu_indices(k)
+    products, place = Z[:, i] * Z[:, j], np.zeros((k, k), dtype=int)
+    place[i, j] = place[j, i] = np.arange(len(i))
+    return lambda counts: (counts.astype(float) @ products).take(place, axis=1)
+
+
 def cases(s: LeastSquares) -> Resampler:
     """Resample rows. Counting how often each is drawn makes it a weighted fit, in Q's terms."""
     n, k = s.Q.shape
-    Z = np.column_stack([s.Q, s.residuals])
-    small = n * k * k <= 20 * CELLS  # then every row's products are worth keeping
-    products = (s.Q[:, :, None] * Z[:, None, :]).reshape(n, -1) if small else None
-
-    def weighted_products(counts: np.ndarray) -> np.ndarray:
-        if products is not None:
-            return (counts @ products).reshape(-1, k, k + 1)
-        drawn = (Z[c > 0] * np.sqrt(c[c > 0])[:, None] for c in counts)
-        return np.array([(rows.T @ rows)[:k] for rows in drawn])
+    sums_for = cross_products(np.column_stack([s.Q, s.residuals]))
 
     def draw(rng: np.random.Generator, size: int) -> np.ndarray:
         picks = rng.integers(n, size=(size, n))
         picks += n * np.arange(size)[:, None]
-        counts = np.bincount(picks.ravel(), minlength=size * n).reshape(size, n)
-        sums = weighted_products(counts.astype(float))
-        inverse = np.linalg.inv(sums[:, :, :k] + 1e-13 * np.eye(k))
-        usable = np.abs(inverse).max(axis=(1, 2)) < 1e8  # a singular resample gives about 1e13
-        return np.einsum("bij,bj->bi", inverse[usable], sums[usable, :, k])
+        sums = sums_for(np.bincount(picks.ravel(), minlength=size * n).reshape(size, n))
+        # An arbitrary second right side exposes a singular resample: its solution is about 1e13.
+        sides = np.dstack([sums[:, :k, k], np.tile(np.cos(np.arange(k)), (size, 1))])
+        solved = np.linalg.solve(sums[:, :k, :k] + 1e-13 * np.eye(k), sides)
+        return solved[np.abs(solved[:, :, 1]).max(axis=1) < 1e6, :, 0]
 
     return draw
 
@@ -102,7 +112,8 @@ def bootstrap(fit: Fit, resamples: int = 2000, method: str = "cases", seed: int 
     if not isinstance(resamples, int | np.integer) or not 2 <= resamples <= MAX_RESAMPLES:
         raise ValueError(f"resamples must be a whole number from 2 to {MAX_RESAMPLES:,}.")
     s, rng = fit.solution, np.random.default_rng(seed)
-    draw, batch = methods[method](s), max(1, CELLS // max(fit.n, fit.rank**2))
+    draw, cells = methods[method](s), max(fit.n, fit.rank**2)
+    batch = max(1, CELLS // cells, min(64, 10 * CELLS // cells))
     shifts, done, tried = [], 0, 0
     with tqdm(total=resamples, desc="Resampling", delay=2, leave=False) as progress:
         while done < resamples:

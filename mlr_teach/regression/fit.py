@@ -41,7 +41,7 @@ class Fit:
     @property
     def terms(self) -> list[str]:
         """The terms, in R's order. A factor is one term, however many dummies it has."""
-        return [label(term) for term in self.design.formula.terms]
+        return list(self.positions)
 
     @property
     def predictors(self) -> list[str]:
@@ -119,7 +119,7 @@ class Fit:
     @property
     def aliased(self) -> list[str]:
         """The columns that are combinations of earlier ones, and so have no estimate."""
-        return list(self.names.delete(self.solution.kept))
+        return [] if self.rank == len(self.names) else list(self.names.delete(self.solution.kept))
 
     # Sizes and sums of squares (lesson 06)
 

@@ -92,7 +92,8 @@ def best_subsets(fit: Fit, keep: Iterable[str] | str = ()) -> Table:
     A factor moves as a whole, an interaction needs its main effects, and `keep` forces terms in.
     """
     needs = margins(fit)
-    free = [term for term in needs if term not in forced(fit, keep, needs)]
+    fixed = forced(fit, keep, needs)
+    free = [term for term in needs if term not in fixed]
     if len(free) > MAX_TERMS:
         raise ValueError(
             f"best_subsets searches at most {MAX_TERMS} terms, and this model has {len(free)}. "

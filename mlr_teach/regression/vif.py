@@ -17,7 +17,7 @@ CENTRE_FIRST = (
 def log_volume(columns: np.ndarray) -> float:
     """The log of det(AᵀA). For one column, that is the log of its squared length."""
     if columns.shape[1] == 1:
-        return float(np.log(np.sum(columns**2)))
+        return float(np.log(np.vdot(columns, columns)))
     return float(2 * np.log(np.abs(triangle(columns).diagonal())).sum())
 
 
@@ -41,7 +41,7 @@ def vif(fit: Fit) -> Table:
     df = np.array([len(j) for j in blocks])
     adjusted = factors ** (1 / df)
     columns = {"vif": factors, "df": df, "adjusted": adjusted}
-    note = CENTRE_FIRST if has_products(fit) and adjusted.max() > 1 + 1e-9 else ""
+    note = CENTRE_FIRST if has_products(fit) else ""
     return Table(columns | {"verdict": [verdict(a) for a in adjusted]}, fit.terms, note=note)
 
 

@@ -81,7 +81,7 @@ def test_new_rows_are_checked(d):
     fit = mlr.lm("price ~ sqft + city", d)
     with pytest.raises(ValueError, match="new data lack city"):
         fit.predict({"sqft": 900})
-    with pytest.raises(ValueError, match="sqft was a number.*'big'"):
+    with pytest.raises(ValueError, match=r"sqft was a number.*'big'"):
         fit.predict({"sqft": "big", "city": "Columbia"})
 
 

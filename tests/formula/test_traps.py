@@ -126,5 +126,6 @@ def test_the_choice_of_baseline(d):
 def test_changing_the_table_afterwards_leaves_the_fit_alone(d):
     d["price"] = d.price.astype(float)
     fit = mlr.lm("price ~ sqft", d)
-    d.loc[0, "price"] = fit.X.iloc[0, 1] = 0
+    X = fit.X
+    d.loc[0, "price"] = X.iloc[0, 1] = 0
     assert (fit.y[0], fit.data.price[0], fit.X.sqft[0]) == (1199, 1199, 1200)

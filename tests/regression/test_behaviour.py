@@ -152,7 +152,7 @@ def test_best_subsets_takes_20_terms_and_refuses_past_its_limit():
     data["y"] = data.x3 - data.x17 + data.x39
     table = mlr.best_subsets(mlr.lm("y ~ " + " + ".join(data.columns[:20]), data))
     assert table.terms[2] == ["x3", "x17"]
-    with pytest.raises(ValueError, match="at most 25 terms.*step"):
+    with pytest.raises(ValueError, match=r"at most 25 terms.*step"):
         mlr.best_subsets(mlr.lm("y ~ . - x39", data))
 
 
