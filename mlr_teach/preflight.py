@@ -54,7 +54,7 @@ def check_data(formula: str, data: pd.DataFrame) -> Preflight:
     model = read_formula(formula, dict.fromkeys(map(str, data.columns)))
     used = pd.DataFrame(select(data, [*model.response.columns(), *model.predictors]))
     rows = used.dropna()
-    found = [*missing_values(used), *repeated_rows(data)]
+    found = [*missing_values(used), *repeated_rows(data[used.notna().all(axis=1).to_numpy()])]
     unusable = {name: why for name in model.predictors if (why := no_information(rows[name]))}
     found += unusable.values()
     terms = [t for t in model.terms if not any(c in unusable for v in t for c in v.columns())]

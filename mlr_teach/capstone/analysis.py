@@ -100,11 +100,11 @@ def candidates(full: Fit) -> dict[str, Fit]:
         for right, terms in {"": full.terms, "log predictors": logged_terms(full)}.items():
             fit = quiet_fit(response, terms, full)
             if not any((fit.response, fit.terms) == (m.response, m.terms) for m in models.values()):
-                models[", ".join(filter(None, [left, right])) or "plain response"] = fit
+                models[" + ".join(filter(None, [left, right])) or "plain response"] = fit
     name = lowest_bic(models)
     with suppress(ValueError):  # no search is possible, as for a perfect fit
         if (smaller := step(models[name], criterion="bic").fit).terms != models[name].terms:
-            models["fewer terms" if name == "full" else f"{name}, fewer terms"] = smaller
+            models["fewer terms" if name == "full" else f"{name} + fewer terms"] = smaller
     return models
 
 
@@ -141,10 +141,10 @@ def equation(fit: Fit) -> Math:
 
 
 def upright(name: str) -> str:
-    """A name in LaTeX, where each of its characters stands for itself."""
-    pieces = re.split(r"([\\^~<>`$%&#_{}])", name)
-    return "".join(
-        LATEX.get(piece, f"\\{piece}") if i % 2 else rf"\text{{{piece}}}"
-        for i, piece in enumerate(pieces)
-        if piece
-    )
+    """A name in LaTeX, where a power is raised and every other character stands for itself."""
+    pieces = re.split(r"(\^\d+(?:\.\d+)?|[\\^~<>`$%&#_{}])", name)
+
+    def special(piece: str) -> str:
+        return f"{{}}^{{{piece[1:]}}}" if piece[1:] else LATEX.get(piece, f"\\{piece}")
+
+    return "".join(special(p) if i % 2 else rf"\text{{{p}}}" for i, p in enumerate(pieces) if p)

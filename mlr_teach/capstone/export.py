@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mlr_teach.capstone.cells import cells_of, code, load_notebook, outputs
 from mlr_teach.capstone.page import Page
+from mlr_teach.workspace import write_whole
 
 SEAL = b"<!-- mlr-teach export, format 1, sha256 %s -->\n"
 
@@ -28,7 +29,7 @@ def export_report(source: Path, target: Path, show_code: bool = True) -> list[st
     page = Page(show_code, source.parent)
     content = page.render(notebook).encode(errors="replace")
     target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_bytes(content + seal(content))
+    write_whole(target, content + seal(content))
     return page.problems
 
 

@@ -88,7 +88,9 @@ class Page:
             )
             return preformatted(text, "warning")
         if source := image_source(data):
-            return f'<img src="{html.escape(source)}" alt="Figure">'
+            width = mapping(mapping(output, "metadata"), "image/png").get("width")
+            size = f' width="{width}"' if isinstance(width, int) else ""
+            return f'<img src="{html.escape(source)}"{size} alt="Figure">'
         if "text/html" in data:
             return self.contained(joined(data["text/html"]), {})
         if text := joined(data.get("text/markdown") or data.get("text/latex")):

@@ -3,8 +3,9 @@
 import html
 import re
 from typing import Any
+from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -15,15 +16,18 @@ def mathml(latex: str, options: dict[str, Any]) -> str:
     plain = re.sub(r"\\(begin|end)\{(?:aligned|align|split)\}", r"\\\1{align*}", latex)
     plain = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", plain)
     try:
-        return convert(plain, display="block" if options["display_mode"] else "inline")
+        element = convert_to_element(
+            plain, display="block" if options["display_mode"] else "inline"
+        )
     except Exception:  # its many errors have no common parent
         return f'<code class="unread">{html.escape(latex)}</code>'
+    return tostring(element, "unicode").replace("&amp;#x", "&#x")  # it writes symbols as entities
 
 
 PARSER = (
     MarkdownIt("commonmark")
     .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, allow_digits=True, double_inline=True, renderer=mathml)
+    .use(dollarmath_plugin, allow_digits=False, double_inline=True, renderer=mathml)
     .use(amsmath_plugin, renderer=lambda latex: mathml(latex, {"display_mode": True}))
 )
 

@@ -86,10 +86,11 @@ def read_report(notebook: Json) -> Report:
 
 
 def is_capstone(notebook: object) -> bool:
-    """Whether a notebook's JSON has a part's hidden mark, or most of the parts' headings."""
+    """Whether a notebook's JSON has a part's hidden mark, or most headings and an ID's line."""
     cells = cells_of(notebook)
     marked = any("<!-- capstone:" in markdown(cell) for cell in cells)
-    return marked or 3 * len(set(map(part_begun, pieces(cells))) - {None}) >= 2 * len(RUBRIC)
+    headed = 3 * len(set(map(part_begun, pieces(cells))) - {None}) >= 2 * len(RUBRIC)
+    return marked or (headed and any(STUDENT.search(code(cell)) for cell in cells))
 
 
 def pieces(cells: list[Json]) -> Iterator[Json]:

@@ -6,11 +6,13 @@ from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
 
+from mlr_teach.messages import counted
 from mlr_teach.tables.limits import MAX_CELLS, check_size
-from mlr_teach.tables.notes import Notes, counted, listing
+from mlr_teach.tables.notes import Notes, listing
 from mlr_teach.tables.numbers import NO_NUMBER
 
 TOP = 200  # rows that are looked at to find the header
+BOTTOM = 20  # rows that may be totals and footnotes
 NUMERIC = re.compile(r"(?:US|[ACR])?[-+−($£€¥₹₩ .,]*\d")  # the start of a number or a date
 TOTAL = re.compile(r"(grand |sub-?)?(total|sum|average|mean)s?:?", re.IGNORECASE)
 
@@ -109,7 +111,8 @@ def data_rows(rows: list[Row], names: list[str], numeric: set[int], notes: Notes
         notes.did("skipped repeats of the header")
     if len(body) > 2 and is_units(body, numeric):
         notes.did(f"skipped the units in row {body.pop(0).number}")
-    while len(body) > 2 and (kind := footer_kind(body, numeric)):
+    fewest = max(2, len(body) - BOTTOM)
+    while len(body) > fewest and (kind := footer_kind(body, numeric)):
         notes.did(f"skipped the {kind} in row {body.pop().number}")
     return body
 
@@ -131,7 +134,9 @@ def footer_kind(body: list[Row], numeric: set[int]) -> str | None:
         return None
     if len(body[-1].filled) == 1 < len(body[0].filled) and re.search(r"[ :`]", label):
         return "note"
-    for above, row in zip(body[-2::-1], body[:-20:-1], strict=False):  # words after an empty row
+    for above, row in zip(
+        body[-2::-1], body[:-BOTTOM:-1], strict=False
+    ):  # words after an empty row
         if is_data(row, numeric) or len(row.cells) == len(body[0].cells) == len(row.filled):
             return None
         if row.number > above.number + 1:

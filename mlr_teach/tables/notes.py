@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from mlr_teach.messages import listed
+
 
 @dataclass
 class Notes:
@@ -28,11 +30,5 @@ class Notes:
 
 def listing(items: Iterable[object], most: int = 4) -> str:
     """The first few items in quotes, and how many more there are."""
-    texts = [str(item) for item in items]
-    shown = ", ".join(repr(text if len(text) <= 40 else text[:39] + "…") for text in texts[:most])
-    return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
-
-
-def counted(n: int, noun: str) -> str:
-    """A count with its noun: 1 row, 2 rows."""
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+    texts = map(str, items)
+    return listed((repr(text if len(text) <= 40 else text[:39] + "…") for text in texts), most)

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from mlr_teach.messages import counted
 from mlr_teach.tables.column import Column
 from mlr_teach.tables.convert import type_columns
 from mlr_teach.tables.delimited import read_cells
 from mlr_teach.tables.layout import find_table
-from mlr_teach.tables.notes import Notes, counted, listing
+from mlr_teach.tables.notes import Notes, listing
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 WORKBOOKS = {".xlsx", ".xlsm"}

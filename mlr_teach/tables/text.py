@@ -27,7 +27,7 @@ def as_text(column: Column, marks: set[str], notes: Notes) -> pd.Series:
     for text in sorted(PERHAPS_MISSING.intersection(levels)) if column.missing is None else ():
         if not column.values or (text in marks and text != "None" and not codes):
             levels.remove(text)
-            notes.did(f"read {text!r} as missing, not as a level (missing=[] keeps it),", name)
+            notes.did(f"took {text!r} for missing (missing=[] keeps it as a level)", name)
         else:
             notes.doubt(
                 f"Column {name!r} has {column.where(text)}, which was kept as a level. If it means "
