@@ -204,7 +204,7 @@ class Widget(ipw.VBox):
         return data, {"image/png": {"width": Size(*self.canvas.size).width}, MARK: 1}
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=16)
 def _scene(widget: Widget, view: Hashable, size: Size) -> Scene:
     """Figures are kept here alone, so their number is bounded however many widgets are made."""
     return Scene(widget.draw, widget.panels, widget.height, size)

@@ -151,15 +151,19 @@ function render({ model, el }) {
     ask("arrows", model.get("arrows").map((total, axis) => total + stride * arrow[axis]));
   };
 
-  const watcher = new ResizeObserver(() => {
+  function measureSoon() {
     clearTimeout(resizing);
     resizing = setTimeout(measure, 100);
-  });
+  }
+
+  const watcher = new ResizeObserver(measureSoon);
+  window.addEventListener("resize", measureSoon); // zooming changes the density, not the room
   watcher.observe(room);
   model.on("change:frame", paint);
   paint();
   return () => {
     watcher.disconnect();
+    window.removeEventListener("resize", measureSoon);
     model.off("change:frame", paint);
   };
 }

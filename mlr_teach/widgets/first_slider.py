@@ -16,14 +16,14 @@ class FirstSlider(Widget):
     demo = Demo(
         title="Read a prediction off a line",
         lesson="00_start_here",
-        question="The line adds some rent between 500 and 1,000 ft². "
-        "Does it add more, less or the same between 1,500 and 2,000 ft²?",
-        answer="The same. A straight line has one slope, so each extra square foot adds the same "
-        "rent everywhere. That is an assumption of the model, and later lessons check it.",
+        question="Of the 59 apartments between 900 and 1,100 ft², how many rent for within $100 "
+        "of what the line predicts: most, about half, or about a third?",
+        answer="About a third: 20 of the 59. Their rents run from $635 to $2,800. The line gives "
+        "an average for each size, and much else sets a rent, such as the city.",
         moves=(
-            "Slide to 500 ft², then to 1,000, and have the class subtract the two predictions.",
-            "Do the same for 1,500 and 2,000 ft².",
+            "Slide from 500 to 1,000 ft², then from 1,500 to 2,000: both add the same rent.",
             "Return to 1,000 ft², and point out how far the real rents lie from the line.",
+            "Ask the class what else they would want to know about an apartment.",
         ),
         point="A line predicts an average. What it misses is why we need more predictors.",
         minutes=3,

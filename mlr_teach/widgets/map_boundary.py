@@ -23,14 +23,14 @@ class MapBoundary(Widget):
     demo = Demo(
         title="Move the boundary on the map",
         lesson="12_house_prices_explore",
-        question="Homes inside the box sell for far more than those outside. How much of that gap "
-        "is left once we allow for age, shops, year and distance to the station?",
-        answer="Less than half: the raw gap is 17.1 and the coefficient is 7.5. Homes in the box "
-        "are also closer to a station and have more shops nearby, and the model credits those "
-        "predictors with the rest.",
+        question="Other things equal, being inside the box adds 7.5 to the price. Suppose that we "
+        "had drawn its west edge 800 metres further east. Would that figure change much?",
+        answer="It would fall by more than half, to 3.3, because many dear homes would then count "
+        "as outside. The 95% interval allows for noise in the prices, but not for our choice of "
+        "boundary.",
         moves=(
-            "Compare the two intervals: the raw gap, and the gap with other things equal.",
-            "Drag the corner east through the crowd of sales, and watch the coefficient fall.",
+            "Compare the two intervals: the other predictors explain over half of the raw gap.",
+            "Drag the corner east to 121.537°, keeping to 24.960°, and watch the coefficient fall.",
             "Let the class hunt for the highest R², then ask whether its interval can be trusted.",
         ),
         point="A variable that we invent is a modelling choice. One that is tuned on the prices "

@@ -124,3 +124,11 @@ def test_a_saved_notebook_reopens_with_the_picture(page, server, home):
         expect(page.get_by_text("Error displaying widget")).to_have_count(0)
     run_cell(page, 0)
     fitted_canvas(run_cell(page, 1))
+
+
+def test_after_a_restart_the_widget_says_to_run_the_cell_again(page):
+    cell, _, _ = show(page, "mlr.widgets.first_slider()")
+    expect(cell.get_by_text("run the cell again")).to_be_hidden()
+    menu(page, "Kernel", "Restart Kernel…")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(cell.get_by_text("run the cell again")).to_be_visible()

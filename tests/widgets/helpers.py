@@ -2,17 +2,13 @@
 
 import itertools
 import random
-from importlib.util import find_spec
 
 import ipywidgets as ipw
 import numpy as np
 from matplotlib.collections import PathCollection
 from matplotlib.lines import Line2D
 
-from mlr_teach import widgets
 from mlr_teach.widgets.controls import Counter, Order, Ticks
-
-WRITTEN = [name for name in widgets.NAMES if find_spec(f"mlr_teach.widgets.{name}")]
 
 
 def extremes(control):

@@ -1,9 +1,12 @@
+import queue
+
 from click.testing import CliRunner
 
 from mlr_teach import widgets
 from mlr_teach.cli import main
 from mlr_teach.paths import LESSONS
 from mlr_teach.widgets.projector import Projector, text
+from mlr_teach.widgets.server import DemoServer
 from tools.demo_guide import GUIDE, guide
 
 
@@ -22,6 +25,16 @@ def test_leaving_a_demo_closes_it():
     widget = projector.children[1].children[2]
     projector.show()
     assert widget.canvas.comm is None
+
+
+def test_the_browser_gets_the_token_by_a_file_and_not_on_its_command_line(tmp_path, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    server = DemoServer(token="secret")
+    server.connection_dir = str(tmp_path)
+    server.launch_browser()
+    assert opened.get(timeout=10) == (tmp_path / "open.html").as_uri()
+    assert "/?token=secret" in (tmp_path / "open.html").read_text(encoding="utf-8")
 
 
 def test_words_are_escaped():

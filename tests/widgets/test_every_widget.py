@@ -3,7 +3,6 @@
 import base64
 import io
 import re
-from functools import cache
 
 import matplotlib.pyplot as plt
 import pytest
@@ -11,19 +10,24 @@ from matplotlib.text import Text
 from PIL import Image
 
 from mlr_teach import widgets
-from tests.widgets.helpers import WRITTEN, check_corners, check_state, corners, extremes
+from tests.widgets.helpers import check_corners, check_state, corners, extremes
 
-pytestmark = [pytest.mark.parametrize("name", WRITTEN), pytest.mark.filterwarnings("error")]
+pytestmark = pytest.mark.filterwarnings("error")
 
 
-@cache
+@pytest.fixture(scope="module", params=widgets.NAMES)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
 def shared(name):
     return getattr(widgets, name)()
 
 
 @pytest.fixture
-def widget(name):
-    return shared(name).reset()
+def widget(shared):
+    return shared.reset()
 
 
 def on_screen(widget):

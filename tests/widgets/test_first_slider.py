@@ -14,6 +14,12 @@ def test_the_prediction_matches_statsmodels():
         assert f"${expected:,.0f} a month" in widget.sentence
 
 
+def test_the_demos_answer_is_true():
+    apartments, demo = mlr.load("sc_apartments"), mlr.widgets.first_slider.demo
+    misses = smf.ols("price ~ sqft", apartments).fit().resid[apartments.sqft.between(900, 1100)]
+    assert f"{sum(abs(misses) <= 100)} of the {len(misses)}." in demo.answer
+
+
 def test_it_speaks_of_a_users_own_variables():
     widget = mlr.widgets.first_slider(mlr.lm("log(price) ~ log(sqft)", mlr.load("sc_apartments")))
     assert "Where log(sqft) is 6.9, the line predicts that log(price) is" in widget.sentence

@@ -16,7 +16,7 @@ def widget():
 
 def test_it_starts_at_the_lectures_boundary(widget):
     assert widget.reset().numbers.coefficient == pytest.approx(7.5447005)
-    assert f"{widget.numbers.gap:.1f} and the coefficient is 7.5" in widget.demo.answer
+    assert f"to {widget.set(longitude=121.537).numbers.coefficient:.1f}," in widget.demo.answer
 
 
 @pytest.mark.parametrize(("east", "north"), [(121.521, 24.964), (121.549, 24.96), (121.5, 24.99)])
