@@ -14,7 +14,8 @@ from mlr_teach.grading.questions import KINDS, Block, ExerciseSet, Mistake, Ques
 
 FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*\n", re.S | re.M)
 TOKEN = re.compile(
-    r"^```(?P<info>[^\n`]*)\n(?P<body>.*?)^```[ \t]*$|^(?P<level>\#{2,3})[^\S\n]+(?P<title>[^\n]+)$",
+    r"^```(?P<info>[^\n`]*)\n(?P<body>.*?)^```[ \t]*$"
+    r"|^(?P<level>\#{2,3})[^\S\n]+(?P<title>[^\n]+)$",
     re.S | re.M,
 )
 MISTAKE = re.compile(r"\*\*(.+?)\*\*\s*`([^`]+)`\s*(\S.*)", re.S)
