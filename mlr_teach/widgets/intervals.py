@@ -1,0 +1,189 @@
+"""Describe a new row, and see its confidence and prediction intervals (lesson 05)."""
+
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from mlr_teach.messages import check_choice
+from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
+from mlr_teach.regression import Fit
+from mlr_teach.regression.inference import t_critical
+from mlr_teach.widgets.axis import figures, slider_over, span
+from mlr_teach.widgets.base import Demo, Impossible, Move, Numbers, Widget
+from mlr_teach.widgets.controls import choice, steps
+from mlr_teach.widgets.rents import rents_or
+
+MOST = 5  # predictors that get a control
+APARTMENT: dict[str, Any] = {
+    "sqft": 900,
+    "nbed": 2,
+    "nbath": 1,
+    "city": "Greenville",
+    "pets": "yes",
+}
+LABELS = {
+    "sqft": "Floor area (ft²)",
+    "nbed": "Bedrooms",
+    "nbath": "Bathrooms",
+    "city": "City",
+    "pets": "Pets",
+    "price": "Rent ($ a month)",
+}
+
+
+class Intervals(Widget):
+    """Describe an apartment and see both 95% intervals. Takes any fit with a numeric predictor.
+
+    `vary` names up to five predictors to move, a numeric one first. The rest keep typical values.
+    """
+
+    demo = Demo(
+        title="Two intervals for one apartment",
+        lesson="05_prediction",
+        question="Some apartments have 5 bedrooms, and many have about 600 ft². Ask for both. "
+        "Which interval will change more: the confidence or the prediction interval?",
+        answer="The confidence interval: it becomes over three times as wide, as no apartment "
+        "in the data is like this one. The prediction interval is mostly the scatter of single "
+        "rents, so it grows far less. Both rest on a model that nothing here can check.",
+        moves=(
+            "Compare the two bands: one is for the median rent, the other for one apartment's.",
+            "Slide the area from end to end. The blue band is narrow where the data are.",
+            "Set 600 ft², then raise the bedrooms to 5, and watch the point leave the cloud.",
+        ),
+        point="A new row can be ordinary in each predictor, and still be far from all the data.",
+        minutes=5,
+    )
+
+    def __init__(self, fit: Fit | None = None, vary: list[str] | None = None) -> None:
+        self.fit = model = rents_or(fit)
+        self.start = APARTMENT if fit is None else model.typical()
+        self.labels = LABELS if fit is None else {}
+        self.numeric = [name for name in self.start if is_numeric(model, name)]
+        vary = (
+            vary or [*self.numeric, *(name for name in self.start if name in model.levels)][:MOST]
+        )
+        for name in vary:
+            check_choice("vary", name, [*self.numeric, *model.levels])
+        if not 0 < len(vary) <= MOST or vary[0] not in self.numeric:
+            raise ValueError(
+                f"This widget moves 1 to {MOST} predictors, and the first must be a number. "
+                "Fit a model that has one, and name it first in vary=[...]."
+            )
+        self.plotted = [name for name in vary if name in self.numeric][:2]
+        self.panels = (3, 2)[: len(self.plotted)]
+        self.grid = np.linspace(*span(model.data[vary[0]], margin=0), 50)
+        can_undo = model.scale.kind in ("identity", "log")  # undoing 1/y can give infinity
+        self.back = model.scale.back if can_undo else np.asarray
+        self.response = model.scale.name if can_undo else model.response
+        super().__init__(**{name: self.control(name) for name in vary})
+
+    def control(self, name: str) -> Any:
+        """A control that offers only values within the range of the data."""
+        label, column, start = self.labels.get(name, name), self.fit.data[name], self.start[name]
+        if name not in self.numeric:
+            return choice(label, self.fit.levels[name], start)
+        if column.nunique() <= 10:
+            seen = np.unique(column).tolist()
+            nearest = min(seen, key=lambda value: abs(value - start))
+            return steps(label, {f"{value:.10g}": value for value in seen}, nearest)
+        control = slider_over(label, column.min(), column.max(), start)
+        control.min += control.step * (control.min < column.min())  # so that log(x) exists
+        control.max -= control.step * (control.max > column.max())
+        return control
+
+    def bands(self, new: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
+        """For new rows: Ω_new; and the prediction with both intervals' ends, lowest first."""
+        rows = self.fit.predict(pd.DataFrame(self.start | new), interval="confidence")
+        centre, _, upper = rows.to_numpy().T
+        inner, scatter = upper - centre, t_critical(self.fit.df_resid) * self.fit.sigma
+        outer = np.hypot(inner, scatter)  # a new row's own error adds to the variance
+        ends = centre + np.array([-outer, -inner, 0 * inner, inner, outer])
+        return (inner / scatter) ** 2, np.sort(self.back(ends), axis=0)
+
+    def compute(self, /, **row: Any) -> Numbers:
+        x = self.plotted[0]
+        try:
+            omega, bands = self.bands(row | {x: np.append(self.grid, row[x])})
+        except ValueError as reason:  # such as log(a - b), where the controls put b above a
+            raise Impossible(
+                "The model has no value for this row. Move a control back."
+            ) from reason
+        names = ["pi_lower", "ci_lower", "predicted", "ci_upper", "pi_upper"]
+        here = dict(zip(names, bands[:, -1], strict=True))
+        return Numbers(**here, omega=omega[-1], bands=bands, at=[row[k] for k in self.plotted])
+
+    def heights(self) -> tuple[float, float]:
+        """Limits that hold the data, and the bands wherever the controls can go."""
+        data, reach = self.fit.data, [self.observed()]
+        ends = {name: span(data[name], margin=0) for name in self.controls if name in self.numeric}
+        options = [ends.get(name) or self.fit.levels[name][:8] for name in self.controls]
+        corners = pd.DataFrame(product(*options), columns=list(self.controls))
+        with suppress(ValueError):
+            reach.append(self.bands(corners.to_dict("list"))[1])
+        return span(*reach, margin=0.03)
+
+    def observed(self) -> np.ndarray:
+        """The responses, on the scale of the picture."""
+        return self.back(self.fit.solution.y)
+
+    def draw(self, left: Axes, right: Axes | None = None) -> Move:
+        heights = self.heights()
+        self.scatter(left, self.observed(), self.response, heights)
+        outer, inner = (
+            left.fill([0], [0], color=colour, alpha=0.28, lw=0, animated=True)[0]
+            for colour in (ORANGE, BLUE)
+        )
+        long, short = (
+            left.plot([], [], color=colour, lw=width, solid_capstyle="butt", animated=True)[0]
+            for colour, width in [(ORANGE, 3), (BLUE, 9)]
+        )
+        markers = left.plot([], [], "_", color=INK, ms=15, mew=1.5, animated=True)
+        if right is not None:
+            other = self.fit.data[self.plotted[1]].to_numpy(float)
+            self.scatter(right, other, self.plotted[1], span(other, margin=0.08))
+            markers += right.plot([], [], "D", color=BLUE, mec=INK, ms=9, animated=True)
+        names = ["95% confidence", "95% prediction"]
+        left.figure.legend([inner, outer], names, loc="outside upper center", ncols=2)
+        around = np.append(self.grid, self.grid[::-1])
+
+        def move(n: Numbers) -> None:
+            lowest, low, _, high, highest = n.bands[:, :-1]
+            inner.set_xy(np.c_[around, np.r_[low, high[::-1]]])
+            edges = np.r_[lowest, low[::-1], high, highest[::-1]]  # on each side of the blue
+            outer.set_xy(np.c_[np.tile(around, 2), edges])
+            long.set_data([n.at[0]] * 2, [n.pi_lower, n.pi_upper])
+            short.set_data([n.at[0]] * 2, [n.ci_lower, n.ci_upper])
+            for marker, y in zip(markers, [np.clip(n.predicted, *heights), *n.at[1:]], strict=True):
+                marker.set_data([n.at[0]], [y])
+
+        return move
+
+    def scatter(self, ax: Axes, y: np.ndarray, name: str, limits: tuple[float, float]) -> None:
+        """The data, against the first predictor."""
+        x = self.plotted[0]
+        ax.plot(self.fit.data[x].to_numpy(float), y, "o", color=GREY, alpha=0.35, ms=4, mec="none")
+        ax.set(xlim=span(self.grid), ylim=limits)
+        ax.set(xlabel=self.labels.get(x, x), ylabel=self.labels.get(name, name))
+
+    def describe(self, n: Numbers) -> str:
+        lowest, low, centre, high, highest = (
+            f"${value:,.0f}" if self.labels else figures(value, 4) for value in n.bands[:, -1]
+        )
+        name = "rent" if self.labels else self.response
+        middle = "median" if self.fit.scale.kind == "log" else "mean"
+        largest = self.fit.solution.leverage.max()
+        warning = f", above the largest in the data ({largest:.3f}): an extrapolation"
+        return (
+            f"The {middle} {name} is estimated at {centre}, with a confidence interval of {low} "
+            f"to {high}. The prediction interval for one new value is {lowest} to {highest}. "
+            f"Ω_new is {n.omega:.3f}{warning if n.omega > largest * (1 + 1e-6) else ''}."
+        )
+
+
+def is_numeric(fit: Fit, name: str) -> bool:
+    """Whether a predictor is a number that the model does not treat as a factor."""
+    return fit.design.kinds[name] == "number" and name not in fit.levels

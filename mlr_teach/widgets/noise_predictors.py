@@ -1,0 +1,93 @@
+"""Add columns of random numbers to a model, and watch R² climb (lesson 06)."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from mlr_teach.messages import counted
+from mlr_teach.plots.style import BLUE, GREY, ORANGE
+from mlr_teach.regression import Fit, least_squares
+from mlr_teach.widgets.axis import signed, span
+from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
+from mlr_teach.widgets.controls import Counter, slider
+from mlr_teach.widgets.rents import rents_or
+
+MOST, SEED = 200, 6
+FLOOR = -0.25  # adjusted R² has no lower limit, but the axis has
+
+
+class NoisePredictors(Widget):
+    """Add up to 200 predictors that are pure noise. Takes any fit."""
+
+    demo = Demo(
+        title="R² rewards noise",
+        lesson="06_anova",
+        question="The model of 214 rents has R² = 0.41. We add 100 columns of random numbers. "
+        "What will R² be then? And adjusted R²?",
+        answer="R² will be about 0.70: least squares uses each column to fit a little of the "
+        "error. Adjusted R² stays near 0.39, since it charges each column what noise earns on "
+        "average. It can still rise by luck.",
+        moves=(
+            "Slide to 100 noise columns, then to 200. R² never falls.",
+            "Go back to 100 and press New noise: adjusted R² lands on either side of its start.",
+            "At 200, press New noise again. With 6 degrees of freedom left, it swings widely.",
+        ),
+        point="A higher R² is no evidence that a larger model is better.",
+        minutes=4,
+    )
+
+    def __init__(self, fit: Fit | None = None) -> None:
+        self.fit = rents_or(fit)
+        self.most = min(MOST, self.fit.df_resid - 1)
+        if not self.most:
+            raise ValueError("One more column would fit every row exactly. Use more rows.")
+        self.simulate = lru_cache(maxsize=1)(self.paths)
+        super().__init__(
+            added=slider("Noise columns", 0, self.most, 1, self.most // 10),
+            sample=Counter("New noise"),
+        )
+
+    def paths(self, sample: int) -> np.ndarray:
+        """R² and adjusted R² with 0, 1, 2, ... noise columns, all from one fit."""
+        fit = self.fit
+        noise = np.random.default_rng([SEED, sample]).standard_normal((self.most, fit.n))
+        s = least_squares(np.column_stack([fit.solution.X, noise.T]), fit.solution.y)
+        sse = fit.sse - np.append(0, np.cumsum(s.effects[fit.rank :] ** 2))  # sequential SS
+        mse = sse / (fit.df_resid - np.arange(self.most + 1))
+        return 1 - np.array([sse, mse * (fit.n - fit.has_intercept)]) / fit.sst
+
+    def compute(self, added: int, sample: int) -> Numbers:
+        paths = self.simulate(sample)[:, : added + 1]
+        return Numbers(added=added, r2=paths[0, -1], adj_r2=paths[1, -1], paths=paths)
+
+    def draw(self, ax: Axes) -> Move:
+        ax.set(xlim=span([0, self.most], margin=0.02), ylim=(FLOOR - 0.04, 1.04))
+        ax.set(xlabel="Columns of noise added", ylabel="Share of variation explained")
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        ax.grid(axis="y")
+        start = ax.axhline(self.fit.adj_r2, color=GREY, ls="--", lw=1)
+        lines = [
+            ax.plot([], [], marker=marker, color=colour, ms=8, markevery=[-1], animated=True)[0]
+            for colour, marker in [(ORANGE, "o"), (BLUE, "s")]
+        ]
+        names = ["R²", "Adjusted R²", "Its start"]
+        ax.figure.legend([*lines, start], names, loc="outside upper center", ncols=3)
+
+        def move(n: Numbers) -> None:
+            for line, path in zip(lines, n.paths, strict=True):
+                line.set_data(np.arange(len(path)), np.maximum(path, FLOOR))
+
+        return move
+
+    def describe(self, n: Numbers) -> str:
+        r2, adjusted = (signed(value, 3) for value in n.paths[:, 0])
+        if not n.added:
+            return f"With no noise added, R² is {r2} and adjusted R² is {adjusted}."
+        return (
+            f"With {counted(n.added, 'column')} of pure noise, R² rises from {r2} to {n.r2:.3f}. "
+            f"Adjusted R² goes from {adjusted} to {signed(n.adj_r2, 3)}"
+            f"{', which is below the axis' * bool(n.adj_r2 < FLOOR)}. "
+            f"Residual degrees of freedom left: {self.fit.df_resid - n.added:,}."
+        )

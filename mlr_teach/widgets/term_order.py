@@ -1,0 +1,108 @@
+"""Reorder a model's terms, and watch the sequential sums of squares change hands (lesson 06)."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from mlr_teach.plots.style import GREY, INK, PALETTE
+from mlr_teach.regression import Fit, anova
+from mlr_teach.regression.anova import f_ratio
+from mlr_teach.regression.table import number_style, p_text
+from mlr_teach.widgets.axis import figures
+from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
+from mlr_teach.widgets.controls import Order, checkbox
+from mlr_teach.widgets.rents import rents_or
+
+PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"]
+
+
+class TermOrder(Widget):
+    """Press a term to move it earlier. Takes any fit with 2 to 7 terms and no interaction."""
+
+    demo = Demo(
+        title="Who gets the credit?",
+        lesson="06_anova",
+        question="Entered third, bedrooms earn a sum of squares of 1.87. What will they earn if "
+        "they enter last, after floor area?",
+        answer="Only 0.156. Bedrooms and floor area carry much the same information, and the one "
+        "that enters first gets the credit for it. The total, 6.31, is the same in every order, "
+        "and so is the fitted model.",
+        moves=(
+            "Press log(sqft), then pets, so that nbed comes last. Its bar all but vanishes.",
+            "Press nbed until it is first, and watch the other bars give way.",
+            "Try any order: the staircase always ends on the dashed line.",
+            "Tick the box: the diamonds are type II sums of squares, which no order moves.",
+        ),
+        point="A sequential sum of squares belongs to a term and to the terms that came before it.",
+        minutes=4,
+    )
+    panels = (3, 2)
+    height = 250
+
+    def __init__(self, fit: Fit | None = None) -> None:
+        self.fit = fit = rents_or(fit)
+        interacts = any(len(term) > 1 for term in fit.design.formula.terms)
+        if interacts or not fit.has_intercept or not 2 <= len(fit.terms) <= len(PLACES):
+            raise ValueError(
+                f"The terms of {fit.formula} cannot be put in any order here. "
+                f"Fit an intercept and 2 to {len(PLACES)} terms, with no interaction."
+            )
+        self.last = anova(fit, "type2")["ss"].iloc[:-1]
+        super().__init__(
+            order=Order("Press to move earlier", fit.terms),
+            marked=checkbox("Mark each term as if last"),
+        )
+
+    def compute(self, order: tuple[str, ...], marked: bool) -> Numbers:
+        fit, columns, explained = self.fit, [0], [0.0]
+        for term in order:
+            columns = columns + fit.positions[term]
+            explained.append(max(fit.sst - fit.solution.subset(columns)[0], explained[-1]))
+        ss, df = np.diff(explained), np.array([len(fit.positions[term]) for term in order])
+        F, p = f_ratio(ss, df, fit)
+        return Numbers(
+            first=ss[0], total=ss.sum(), order=order, ss=ss, df=df, F=F, p=p, marked=marked
+        )
+
+    def draw(self, stairs: Axes, shares: Axes) -> Move:
+        terms, total = self.fit.terms, self.fit.ssr
+        rows = range(len(terms))
+        stairs.set_yticks(rows, PLACES[: len(terms)])
+        shares.set_yticks(rows, terms)
+        stairs.set(xlabel="Sum of squares so far", ylabel="Place in the order")
+        shares.set(xlabel="Each term's sum of squares")
+        bars = []
+        for ax in (stairs, shares):
+            ax.set(xlim=(-0.02 * total, 1.04 * total), ylim=(len(terms) - 0.4, -0.6))
+            bars.append(ax.barh(rows, 0, 0.7, color=PALETTE[: len(terms)], animated=True))
+        line = stairs.axvline(total, color=GREY, ls="--", lw=1)
+        (marks,) = shares.plot(self.last, rows, "D", color="white", mec=INK, animated=True)
+        stairs.figure.legend([line, marks], ["SSR", "If last"], loc="outside upper center", ncols=2)
+        names = [stairs.text(0, 0, term, va="center", size=9, animated=True) for term in terms]
+
+        def move(n: Numbers) -> None:
+            marks.set_visible(n.marked)
+            for place, (term, ss, end) in enumerate(zip(n.order, n.ss, n.ss.cumsum(), strict=True)):
+                k = terms.index(term)
+                bars[0][k].set_bounds(end - ss, place - 0.35, ss, 0.7)
+                bars[1][k].set_width(ss)
+                after = total - end > end - ss  # the name goes where there is more room
+                x = end + 0.015 * total if after else end - ss - 0.015 * total
+                names[k].set(x=x, y=place, ha="left" if after else "right")
+
+        return move
+
+    def tabulate(self, n: Numbers) -> pd.DataFrame:
+        style = number_style(n.ss, n.ss)
+        rows = [
+            [str(df), format(ss, style), f"{F:.2f}", p_text(p)]
+            for df, ss, F, p in zip(n.df, n.ss, n.F, n.p, strict=True)
+        ]
+        return pd.DataFrame(rows, list(n.order), ["df", "ss", "F", "p"])
+
+    def describe(self, n: Numbers) -> str:
+        return (
+            f"Entering first, {n.order[0]} is credited with {figures(n.first)}. Entering last, it "
+            f"would get {figures(self.last[n.order[0]])}. In every order the terms add up to the "
+            f"same SSR, {figures(n.total)}."
+        )
