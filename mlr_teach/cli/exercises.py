@@ -30,13 +30,14 @@ def solution(name: str, student: str, output: Path) -> None:
     """
     from mlr_teach.grading import load_key
     from mlr_teach.grading.release import worked_solution
+    from mlr_teach.workspace import write_whole
 
     exercise_set = load_key(name)
     if output.exists():
         raise ValueError(f"{output} exists, and may hold your work. Give another file after -o.")
     text = worked_solution(exercise_set, student, str(Path(name).resolve()) if "." in name else "")
     output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(text, encoding="utf-8")
+    write_whole(output, text.encode())
     click.echo(f"Wrote {output}")
 
 

@@ -15,6 +15,7 @@ from mlr_teach.grading.key import draw_key, key_for
 from mlr_teach.grading.notebooks import as_file, notebook
 from mlr_teach.grading.packing import pack
 from mlr_teach.grading.questions import ExerciseSet, Question
+from mlr_teach.workspace import write_whole
 
 POOL, LARGEST_POOL = 200, 5000
 PUBLIC = ("name", "kind", "number", "title", "points", "choices")
@@ -54,7 +55,7 @@ def release(
     texts += [] if bundled else [*handout(released).values(), stored_key(released)]
     for path, text in reversed(list(zip(paths, texts, strict=True))):  # the key first
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        write_whole(path, text.encode())
     return paths
 
 
