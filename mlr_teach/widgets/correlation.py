@@ -104,7 +104,7 @@ class Correlation(Widget):
 
     def describe(self, n: Numbers) -> str:
         return (
-            f"At r = {signed(n.r)} the variance of each slope is inflated {n.vif:.2f} times (the "
-            f"VIF). Each has a standard deviation of {n.se:.2f}, and their sum one of "
-            f"{n.se_sum:.2f}. In {n.wrong} of {SAMPLES} samples a slope has the wrong sign."
+            f"At r = {signed(n.r)}, each slope has a standard deviation of {n.se:.2f}, and their "
+            f"sum one of {n.se_sum:.2f}. In {n.wrong} of {SAMPLES} samples a slope has the wrong "
+            f"sign. The variance inflation factor (VIF) is {n.vif:.2f}."
         )

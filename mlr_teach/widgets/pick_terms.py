@@ -32,11 +32,11 @@ class PickTerms(Widget):
     demo = Demo(
         title="Tick terms, watch the criteria",
         lesson="10_model_selection",
-        question="Thirteen measurements might predict a car's price. R² is highest with all of "
-        "them. How many will AIC keep, and how many will BIC?",
-        answer="AIC keeps ten and BIC six. Both reward a lower SSE, but AIC charges 2 for each "
-        "coefficient and BIC log(195) = 5.3. Several other models come within 2 of each winner, "
-        "so neither choice is clear-cut.",
+        question="Weight alone explains 80% of the variation in log price. If we add a useless "
+        "term, what happens to R², to AIC and to BIC?",
+        answer="R² creeps up, as it does for any term. AIC and BIC get worse: both reward a lower "
+        "SSE, but AIC charges 2 for each coefficient and BIC log(195) = 5.3. With its higher "
+        "fee, BIC settles on six slopes where AIC takes ten.",
         moves=(
             "Tick horsepower, then bore: R² never falls, but bore sends AIC and BIC up.",
             "Untick bore, and let the class call out terms to bring BIC's orange dot down to 0.",
@@ -105,7 +105,7 @@ class PickTerms(Widget):
             ax.set(ylabel=f"{name.upper()} above lowest", ylim=(-0.8, 1.4 * worst))
         dots = []
         for ax in panels:
-            ax.set(xlim=span(frontier.index, margin=0.07), xlabel="Number of slopes, p")
+            ax.set(xlim=span(frontier.index, margin=0.07), xlabel="Slopes, p")
             ax.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
             dots += ax.plot([], [], "o", color=ORANGE, mec=INK, ms=10, animated=True)
         names = ["Your model", "The best of each size"]
