@@ -9,6 +9,12 @@ from jupyterlab.labapp import LabApp
 from mlr_teach.paths import PACKAGE
 from mlr_teach.workspace import FIRST_LESSON
 
+OPTIONS = [  # for any server that shows the course, JupyterHub's too
+    "--ContentsManager.pre_save_hook=mlr_teach.widgets.saving.keep_pictures",
+    f"--LabApp.app_settings_dir={PACKAGE / 'lab_settings'}",
+    "--LabApp.extension_manager=readonly",
+]
+
 
 def prepare(folder: Path, port: int, browser: bool) -> tuple[ServerApp, str]:
     """A server that is ready to start, and the address of the first lesson on it."""
@@ -21,10 +27,7 @@ def prepare(folder: Path, port: int, browser: bool) -> tuple[ServerApp, str]:
         "ServerApp.allow_root": True,  # containers often have no other user
         "ServerApp.log_level": "ERROR",
         "IdentityProvider.token": token,
-        "ContentsManager.pre_save_hook": "mlr_teach.widgets.saving.keep_pictures",
         "LabApp.default_url": page,
-        "LabApp.app_settings_dir": PACKAGE / "lab_settings",
-        "LabApp.extension_manager": "readonly",
     }
-    server = LabApp.initialize_server([f"--{name}={value}" for name, value in options.items()])
+    server = LabApp.initialize_server([*OPTIONS, *(f"--{k}={v}" for k, v in options.items())])
     return server, f"{server.connection_url.rstrip('/')}{page}?token={token}"
