@@ -12,6 +12,7 @@ from mlr_teach.regression import Fit, least_squares, lm
 from mlr_teach.widgets.axis import figures, signed, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice
+from mlr_teach.widgets.rents import rents_or
 
 MOST_LEVELS = 7
 KEEP_ALL = -1  # the choice that leaves no dummy out
@@ -120,8 +121,7 @@ def one_factor(fit: Fit | None) -> Fit:
     """The fit, if its one term is a factor with a few levels; or, given none, the lesson's."""
     if fit is None:
         return lm("price ~ city", load("sc_apartments"))
-    if not isinstance(fit, Fit):
-        raise ValueError(f"Give this widget a fit from mlr.lm, not a {type(fit).__name__}.")
+    fit = rents_or(fit)
     is_one_factor = len(fit.design.formula.variables) == len(fit.design.levels) == 1
     if not (is_one_factor and fit.has_intercept and len(fit.names) <= MOST_LEVELS):
         raise ValueError(

@@ -29,7 +29,7 @@ class GuessTheFit(Widget):
             "Have the class call out 'steeper' or 'higher' until they like the line. Drag the "
             "round handle to raise it, and the square one to tilt it.",
             "Go on until Q is within 1% of the score to beat.",
-            "Tick 'Show the answer', and walk the orange dot to the bottom of the bowl.",
+            "Tick 'Show least squares', and walk the orange dot to the bottom of the bowl.",
         ),
         point="Fitting is choosing the coefficients that make one number, Q, as small as possible.",
         minutes=5,
@@ -49,7 +49,7 @@ class GuessTheFit(Widget):
         super().__init__(
             slope=slider_over("Slope", slope - tilt, slope + 0.6 * tilt, start),
             level=slider_over("Height", mean - 0.8 * spread, mean + spread, mean + 0.6 * spread),
-            answer=checkbox("Show the answer"),
+            answer=checkbox("Show least squares"),
         )
 
     def line(self, x: Any, slope: Any, level: Any) -> Any:

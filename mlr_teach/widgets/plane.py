@@ -7,13 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
 
-from mlr_teach.data import load
 from mlr_teach.plots.style import BLUE, GREEN, GREY, INK, ORANGE
-from mlr_teach.regression import Fit, lm
-from mlr_teach.regression.nested import require_residuals
+from mlr_teach.regression import Fit
 from mlr_teach.widgets.axis import figures, signed, slider_over, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import slider
+from mlr_teach.widgets.rents import rents_or
 
 # The picture is drawn in a cube from −1 to 1 on each side. SQUARE goes once round its floor.
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
@@ -27,11 +26,11 @@ class Plane(Widget):
     demo = Demo(
         title="The plane and its residuals",
         lesson="02_matrix_least_squares",
-        question="Plot the least-squares residuals against one of the predictors. What will the "
-        "trend be? And if we make the plane steeper along that predictor?",
-        answer="Exactly flat, for both predictors: that is what the normal equations say. Make the "
-        "plane steeper and it overshoots large apartments, so the residuals trend down and Q "
-        "rises. A trend left over is something the plane could still use.",
+        question="The residuals have no trend against either predictor. Make the plane steeper "
+        "along log(sqft) alone. Which trends will tilt, and which way?",
+        answer="Both tilt down. The plane now overshoots large apartments, and those have more "
+        "bathrooms too. Only the least-squares plane leaves both trends flat: that is what the "
+        "normal equations say.",
         moves=(
             "Drag the picture round. Set Look down to 0 and Turn to −9 to see the plane edge on.",
             "Reset, and tip the plane along log(sqft): both trends tilt, and Q rises.",
@@ -155,16 +154,12 @@ class Plane(Widget):
 
 def two_predictors(fit: Fit | None) -> Fit:
     """The fit, if it is a plane; or, given none, the lesson's."""
-    if fit is None:
-        return lm("log(price) ~ log(sqft) + nbath", load("sc_apartments"))
-    if not isinstance(fit, Fit):
-        raise ValueError(f"Give this widget a fit from mlr.lm, not a {type(fit).__name__}.")
-    if not fit.has_intercept or len(fit.names) != 3 or fit.aliased:
+    fit = rents_or(fit) if fit is not None else rents_or(None).refit(["log(sqft)", "nbath"])
+    if not fit.has_intercept or len(fit.names) != 3:
         raise ValueError(
             f"This widget draws one plane, so it cannot show {fit.formula}. Fit an intercept and "
-            "two predictors, neither of which fixes the other, as in y ~ x1 + x2."
+            "two predictors, as in y ~ x1 + x2."
         )
-    require_residuals(fit, "Drawing the plane")
     return fit
 
 
