@@ -111,7 +111,7 @@ def test_the_capstone_runs_on_hard_cases(case, tmp_path):
     names = run_capstone(tmp_path / "t.csv", "y ~ .")
     X = pd.get_dummies(data.drop(columns="y"), dtype=float).map(as_number).assign(one=1.0)
     assert_allclose(names["full"].fitted, sm.OLS(data.y, X).fit().fittedvalues, atol=1e-7)
-    assert names["final"].n == len(data)
+    assert (names["final"].n, names["final"].predictors) == (len(data), names["full"].predictors)
 
 
 def as_number(value):

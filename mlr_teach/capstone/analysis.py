@@ -101,18 +101,21 @@ def candidates(full: Fit) -> dict[str, Fit]:
             fit = quiet_fit(response, terms, full)
             if not any((fit.response, fit.terms) == (m.response, m.terms) for m in models.values()):
                 models[" + ".join(filter(None, [left, right])) or "plain response"] = fit
-    name = lowest_bic(models)
+    name = first_choice(models)
     with suppress(ValueError):  # no search is possible, as for a perfect fit
         if (smaller := step(models[name], criterion="bic").fit).terms != models[name].terms:
             models["fewer terms" if name == "full" else f"{name} + fewer terms"] = smaller
     return models
 
 
-def lowest_bic(models: dict[str, Fit]) -> str:
-    """The name of the model with the lowest BIC, or of the first if they cannot be compared."""
-    with suppress(ValueError):
-        return str(compare(models)["bic"].idxmin(skipna=False))
-    return next(iter(models))
+def first_choice(models: dict[str, Fit]) -> str:
+    """The lowest BIC among models with all the first one's predictors: any may be the question."""
+    first = next(iter(models))
+    needed = set(models[first].predictors)
+    whole = {name: fit for name, fit in models.items() if needed <= set(fit.predictors)}
+    with suppress(ValueError):  # there is only one, or they cannot be compared
+        return str(compare(whole)["bic"].idxmin())
+    return first
 
 
 def formulas(models: dict[str, Fit]) -> pd.DataFrame:

@@ -28,7 +28,6 @@ def export_report(source: Path, target: Path, show_code: bool = True) -> list[st
         )
     page = Page(show_code, source.parent)
     content = page.render(notebook).encode(errors="replace")
-    target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, content + seal(content))
     return page.problems
 

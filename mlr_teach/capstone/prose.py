@@ -15,10 +15,9 @@ def mathml(latex: str, options: dict[str, Any]) -> str:
     """A formula as MathML, or as its source if it cannot be read."""
     plain = re.sub(r"\\(begin|end)\{(?:aligned|align|split)\}", r"\\\1{align*}", latex)
     plain = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", plain)
+    display = "block" if options["display_mode"] else "inline"
     try:
-        element = convert_to_element(
-            plain, display="block" if options["display_mode"] else "inline"
-        )
+        element = convert_to_element(plain, display=display)
     except Exception:  # its many errors have no common parent
         return f'<code class="unread">{html.escape(latex)}</code>'
     return tostring(element, "unicode").replace("&amp;#x", "&#x")  # it writes symbols as entities

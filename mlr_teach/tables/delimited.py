@@ -24,7 +24,7 @@ class Cells:
     delimiter: str
 
 
-def read_cells(path: str | Path, encoding: str | None = None, delimiters: str = "\t;|,") -> Cells:
+def read_cells(path: str | Path, encoding: str | None = None, delimiters: str = "\t;,") -> Cells:
     """The rows of a file that is separated by one of `delimiters`. No cell is changed."""
     path = Path(path)
     check_size(path.name, path.stat().st_size, MAX_BYTES, "bytes")

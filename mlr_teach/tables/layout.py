@@ -85,11 +85,12 @@ def find_header(rows: list[Row], numeric: set[int], notes: Notes) -> int:
         return next((r for r in rows if 2 * len(r.filled) > len(columns)), rows[0]).number
     width = max(len(row.cells) for row in rows[start:])
 
-    def naming(i: int) -> tuple[int, int]:
-        """How many columns a row names; in a tie, a row with no gap between it and the data."""
+    def naming(i: int) -> tuple[int, bool, int]:
+        """How many columns a row names. A tie goes against a comment, or a row above a gap."""
         cells = rows[i].cells
         words = {c for j, c in enumerate(cells) if j in columns and c and not NUMERIC.match(c)}
-        return len(words - {"NA", "?"}) - 2 * any(cells[width:]), rows[i].number - i
+        comment = cells[0].startswith("#") or any(word.endswith(":") for word in words)
+        return len(words - {"NA", "?"}) - 2 * any(cells[width:]), not comment, rows[i].number - i
 
     best = max((i for i in range(start) if not data[i]), key=naming, default=None)
     if best is not None and len(columns) <= 2 * len(rows[best].filled):

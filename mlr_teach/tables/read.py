@@ -15,7 +15,7 @@ from mlr_teach.tables.delimited import read_cells
 from mlr_teach.tables.layout import find_table
 from mlr_teach.tables.notes import Notes, listing
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 WORKBOOKS = {".xlsx", ".xlsm"}
 OTHER_FORMATS = {
     *(".xls", ".xlsb", ".ods", ".numbers", ".sav", ".dta", ".sas7bdat", ".rds", ".rdata", ".rda"),
@@ -100,12 +100,12 @@ def missing_marks(missing: Iterable[object]) -> set[str]:
 
 def doubt_table(data: pd.DataFrame, last_row: int, notes: Notes) -> None:
     """Name signs that the table as a whole was misread."""
-    if data.shape[1] == 1:
-        notes.doubt(
-            f"Only one column was found, {listing(data.columns)}. If there are more, name the "
-            'character between them, as in sep=";".'
-        )
     numbers = data.select_dtypes("number")
+    if data.shape[1] == 1 or (numbers.empty and not notes.doubts):
+        notes.doubt(
+            f"Only {'one column' if data.shape[1] == 1 else 'text'} was found, under "
+            f'{listing(data.columns)}. If that is wrong, name the separator, as in sep=",".'
+        )
     last, sums = numbers.iloc[-1].dropna(), numbers.iloc[:-1].sum()
     totals = np.isclose(last, sums[last.index], rtol=1e-4) & (
         last > numbers.iloc[:-1].max()[last.index]

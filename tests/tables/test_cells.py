@@ -10,7 +10,7 @@ from mlr_teach.tables import delimited, read_cells
 ROSTER = [["Name", "ID", "Note"], ["O'Brien, Zoë", "00123", " NA "], ["=SUM(A1)", "1e5", "€1,5"]]
 
 
-@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_cells_come_back_untouched_with_the_form_to_write_them_in(tmp_path, encoding, delimiter):
     lines = [delimiter.join(f'"{c}"' if delimiter in c else c for c in row) for row in ROSTER]

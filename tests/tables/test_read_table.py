@@ -57,6 +57,7 @@ FORMS = {
     "title": "Rents, by city\n\n" + CSV,
     "padded title": "Rents;;\nExported:;2024-01-31;\n;;\n" + EUROPEAN,
     "title over spaces": "Rents in three cities in 2024\n" + SPACED,
+    "comment over spaces": "# city rents\n" + SPACED,
     "sep line": "sep=;\n" + EUROPEAN,
     "group names": "flat,,place\n" + CSV,
     "units": f"{HEAD}\n($),(m2),\n{BODY}",
@@ -147,6 +148,14 @@ def test_a_doubt_keeps_the_data_and_its_remedy_works(read, text, message, kept, 
 def test_other_doubts_keep_the_text(read, cells, message):
     with pytest.warns(UserWarning, match=message):
         assert read(pd.DataFrame({"x": cells, "y": 1}).to_csv(index=False)).x.tolist() == cells
+
+
+def test_a_separator_inside_every_row_never_misleads_in_silence(read):
+    text = "id,tags,y\n" + "".join(f"p{i},a|b,{i}\n" for i in range(6))
+    assert list(read(text)) == ["id", "tags", "y"]
+    with pytest.warns(UserWarning, match="name the separator"):
+        read(text.replace("|", ";"))
+    assert read(text.replace("|", ";"), sep=",").tags[0] == "a;b"
 
 
 def test_three_decimals_in_a_plain_file_are_decimals(read):
