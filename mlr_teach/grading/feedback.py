@@ -102,7 +102,7 @@ def as_text(rows: list[tuple[str, str, str]]) -> str:
 def score_card(paper: Paper, student: str, verdicts: Mapping[str, Verdict], quiz: bool) -> Bundle:
     rows = score_rows(paper, verdicts, quiz)
     heading = score_heading(paper, verdicts, quiz)
-    message = HAND_IN if student else f"Enter your ID in the first cell. {HAND_IN}"
+    message = HAND_IN if student else f"Type your ID after `student=`. {HAND_IN}"
     whose = student or "practice sample"
     cell = '<td style="text-align: {}; padding: 3px 18px 3px 0">{}</td>'
     body = "".join(
