@@ -7,9 +7,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -50,8 +51,19 @@ def serving(home, *arguments):
     try:
         yield announced(server, log)
     finally:
-        server.terminate()
-        server.wait(60)
+        stop(server)
+
+
+def stop(server):
+    """End a server and its kernels. Jupyter can hang if it is stopped while a kernel starts."""
+    family = psutil.Process(server.pid).children(recursive=True) if server.poll() is None else []
+    server.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        server.wait(10)
+    for process in [server, *family]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    server.wait()
 
 
 def announced(server, log):
