@@ -45,10 +45,10 @@ class Intervals(Widget):
         title="Two intervals for one apartment",
         lesson="05_prediction",
         question="Some apartments have 5 bedrooms, and many have about 600 ft². Ask for both. "
-        "Which interval will change more: the confidence or the prediction interval?",
+        "Which widens by the larger factor: the confidence or the prediction interval?",
         answer="The confidence interval: it becomes over three times as wide, as no apartment "
         "in the data is like this one. The prediction interval is mostly the scatter of single "
-        "rents, so it grows far less. Both rest on a model that nothing here can check.",
+        "rents, so it grows by a fifth. Both rest on a model that nothing here can check.",
         moves=(
             "Compare the two bands: one is for the median rent, the other for one apartment's.",
             "Slide the area from end to end. The blue band is narrow where the data are.",

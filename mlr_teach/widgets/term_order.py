@@ -50,7 +50,7 @@ class TermOrder(Widget):
         self.last = anova(fit, "type2")["ss"].iloc[:-1]
         super().__init__(
             order=Order("Press to move earlier", fit.terms),
-            marked=checkbox("Mark each term as if last"),
+            marked=checkbox("If last"),
         )
 
     def compute(self, order: tuple[str, ...], marked: bool) -> Numbers:

@@ -37,7 +37,7 @@ def test_a_hidden_extrapolation_is_named():
     assert "extrapolation" in widget.set(nbed=5).sentence
     odd = widget.numbers
     assert 3 < (odd.ci_upper - odd.ci_lower) / (usual.ci_upper - usual.ci_lower) < 4
-    assert (odd.pi_upper - odd.pi_lower) / (usual.pi_upper - usual.pi_lower) < 1.3
+    assert 1.15 < (odd.pi_upper - odd.pi_lower) / (usual.pi_upper - usual.pi_lower) < 1.25
 
 
 @pytest.mark.parametrize(
