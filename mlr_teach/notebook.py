@@ -37,6 +37,7 @@ def setup() -> None:
     if hasattr(shell, "kernel"):
         format_outputs(shell)
         hide_plot_objects(shell.displayhook)
+        shell.set_custom_exc((ValueError,), show_refusal)
         warnings.formatwarning = format_warning
     use_style()
     warnings.simplefilter("always", ModelWarning)  # so that running a cell again warns again
@@ -77,6 +78,18 @@ def format_array(array: np.ndarray) -> str:
 def format_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> str:
     """A warning without the path of the kernel's temporary file."""
     return f"{category.__name__}: {message}\n"
+
+
+def show_refusal(shell: Any, kind: type, error: ValueError, trace: Any, **_: Any) -> None:
+    """When the library refuses an input, show the student's line and the message, not our code."""
+    steps = []
+    while trace:
+        steps.append(trace)
+        trace = trace.tb_next
+    ours = [s.tb_frame.f_globals.get("__name__", "").startswith("mlr_teach.") for s in steps]
+    if ours[-1] and not ours[0]:
+        steps[ours.index(True) - 1].tb_next = None
+    shell.showtraceback((kind, error, steps[0]))
 
 
 def sharp_png(fig: Figure) -> tuple[str, dict[str, int]] | None:

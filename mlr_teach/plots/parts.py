@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import AutoLocator, MaxNLocator, NullFormatter
 
 from mlr_teach.messages import suggestion
 from mlr_teach.plots.style import BLUE, GREY, INK, RED, SIZE
@@ -19,9 +19,25 @@ GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": (0, (4, 3
 MOST_ROWS = 150  # named rows that one plot can list
 
 
+class RoomyTicks(AutoLocator):
+    """Fewer ticks where the numbers are long. matplotlib allows each about four digits."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        ticks = super().tick_values(vmin, vmax)
+        longest = max(len(f"{tick:z.6g}") for tick in ticks)
+        if longest <= 4 or not isinstance(self.axis, Axis):
+            return ticks
+        room = max(2, 4 * self.axis.get_tick_space() // (min(longest, 7) + 1))
+        return MaxNLocator(min(room, 9), steps=[1, 2, 2.5, 5, 10]).tick_values(vmin, vmax)
+
+
 def panel(ax: Axes | None, size: tuple[float, float] = SIZE) -> Axes:
     """The caller's Axes, or a new figure's."""
-    return plt.subplots(figsize=size)[1] if ax is None else ax
+    ax = plt.subplots(figsize=size)[1] if ax is None else ax
+    if ax.xaxis.isDefault_majloc and ax.get_xscale() == "linear" and not ax.xaxis.have_units():
+        ax.xaxis.set_major_locator(RoomyTicks())
+        ax.xaxis.isDefault_majloc = True  # so that dates can still bring their own ticks
+    return ax
 
 
 def listing(ax: Axes | None, names: Sequence[object], width: float = SIZE[0]) -> Axes:

@@ -30,7 +30,8 @@ def equation(fit: Fit, j: int, weights: np.ndarray) -> str:
         size = f"{abs(weights[k]):.4g}"
         factor = "" if size == "1" else f"{size}·"
         parts.append(f"{'-' if weights[k] < 0 else '+'} {factor}{fit.names[k]}")
-    return f"{fit.names[j]} = {' '.join(parts).removeprefix('+ ') or '0'}"
+    right = " ".join(parts).removeprefix("+ ") or "0"
+    return f"{fit.names[j]} = {right.replace('- ', '-', right.startswith('- '))}"
 
 
 def explanation(fit: Fit) -> str:

@@ -1,5 +1,7 @@
 """On awkward models every plot draws without a warning, or refuses for a known reason."""
 
+from itertools import pairwise
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -70,3 +72,12 @@ def test_no_checksum_depends_on_rounding_error(formula, plot):
     dusty = apts.assign(price=apts.price * np.random.default_rng(1).normal(1, 1e-14, len(apts)))
     first, second = (PLOTS[plot](mlr.lm(formula, data)).figure for data in (apts, dusty))
     assert describe_figure(first) == describe_figure(second)
+
+
+def test_long_tick_labels_do_not_run_together():
+    salaries = mlr.load("sc_apartments").eval("y = price * 100")
+    fig = mlr.plots.diagnostics(mlr.lm("y ~ sqft + city", salaries))
+    fig.canvas.draw()
+    boxes = [label.get_window_extent() for label in fig.axes[0].get_xticklabels()]
+    assert len(boxes) >= 3
+    assert all(left.x1 + 4 < right.x0 for left, right in pairwise(boxes))
