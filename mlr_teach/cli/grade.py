@@ -1,0 +1,86 @@
+"""`mlr-teach grade` and `gradescope`."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEEDS = {"roster": "column automatic_only replace", "run": "no_sandbox jobs timeout memory"}
+
+
+@click.command()
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the results. Use the same one each time you grade this assignment.",
+)
+@click.option("--key", "keys", type=FILE, multiple=True, help="The .key.json of a released set.")
+@click.option("--set", "only", default="", help="Mark only this set (4, hw1 or capstone).")
+@click.option("--roster", type=FILE, help="A Canvas gradebook or Moodle worksheet to fill in.")
+@click.option("--column", default="", help="The roster's assignment, if it has several.")
+@click.option("--automatic-only", is_flag=True, help="Fill the roster in without written marks.")
+@click.option("--replace", is_flag=True, help="Replace marks that the roster already has.")
+@click.option("--run", is_flag=True, help="Run each notebook afresh first, in a sandbox.")
+@click.option(
+    "--no-sandbox",
+    is_flag=True,
+    help="Accept that --run gives students' code your own files and network.",
+)
+@click.option("--jobs", type=click.IntRange(1), help="Notebooks at once.  [default: one a core]")
+@click.option(
+    "--timeout", default=60, show_default=True, type=click.IntRange(1), help="Seconds for a cell."
+)
+@click.option(
+    "--memory", default=2048, show_default=True, type=click.IntRange(512), help="MB a notebook."
+)
+@click.pass_context
+def grade(context: click.Context, timeout: int, memory: int, **options: Any) -> None:
+    """Mark a class, and write grades, feedback and a class report.
+
+    SUBMISSIONS is the zip from Canvas or Moodle, a folder, or one notebook. No student's code is
+    run, unless you give --run. Grade again to merge in the marks that you enter in marks.csv.
+    """
+    for option in context.command.params:
+        given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        for needed, names in NEEDS.items():
+            if given and option.name in names.split() and not options[needed]:
+                raise click.UsageError(f"{option.opts[0]} has no effect without --{needed}.")
+
+    from mlr_teach.grading.classroom.batch import Limits, Options, grade_class
+
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in grade_class(Options(limits=Limits(timeout, memory), **options)):
+        shown = re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line)  # a student's text steers no terminal
+        click.echo(shown.encode(encoding, "replace").decode(encoding))
+
+
+@click.command()
+@click.argument("name", metavar="SET")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The zip to write.  [default: SET-autograder.zip]",
+)
+def gradescope(name: str, output: Path | None) -> None:
+    """Build a Gradescope autograder.
+
+    SET is a course set (04_inference, or just 4), or the .key.json of a set that you released.
+    """
+    from mlr_teach.grading import load_key
+    from mlr_teach.grading.classroom.gradescope import build
+
+    exercise_set = load_key(name)
+    output = output or Path(f"{exercise_set.name}-autograder.zip")
+    build(exercise_set, output)
+    click.echo(f"Wrote {output}. It holds the key, so give it to Gradescope only.")
+    click.echo(f"Set the assignment's autograder points to {exercise_set.possible:g}.")
+    for question in exercise_set.written:
+        click.echo(f"Add a manual question: {question.title}, out of {question.points:g}.")

@@ -1,0 +1,148 @@
+"""The files in a folder or a zip. Nothing is unpacked, so no name in a zip is ever a path."""
+
+import io
+import os
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+from mlr_teach.grading.classroom.folder import MANIFEST
+from mlr_teach.grading.records import LARGEST_FILE
+from mlr_teach.grading.values import as_text
+
+MOST_FILES = 50_000
+MOST_BYTES = 10 * 2**30
+DEEPEST_ZIP = 2  # a student's zip, inside the download
+CLUTTER = re.compile(r"(^|/)(\.|~\$|__MACOSX/|__pycache__/|(Thumbs\.db|desktop\.ini)$)")
+ESCAPE = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A file at `path`, or in the zip there if it has `members`: one for each zip that it is in."""
+
+    name: str  # as it is shown: its place in the download
+    size: int
+    path: Path
+    members: tuple[zipfile.ZipInfo, ...] = field(default=(), compare=False)
+    problem: str = ""
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def read(self) -> bytes:
+        """The content. A ValueError says why there is none."""
+        if self.problem:
+            raise ValueError(self.problem)
+        if self.size > LARGEST_FILE:
+            raise ValueError(
+                f"The file is over {LARGEST_FILE // 2**20} MB. Remove its very large outputs."
+            )
+        if not self.members:
+            return self.path.read_bytes()
+        if self.members[-1].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("The file is packed in an unusual way. Unpack the zip first.")
+        try:
+            with archive(self.path, self.members[:-1]).open(self.members[-1]) as stream:
+                return stream.read(self.size + 1)
+        except Exception as error:  # each fault of a zip has an error of its own
+            raise ValueError("The file is damaged or locked inside its zip.") from error
+
+
+@lru_cache(maxsize=2 * DEEPEST_ZIP)
+def archive(path: Path, members: tuple[zipfile.ZipInfo, ...]) -> zipfile.ZipFile:
+    """An open zip. Only a few stay open, since a class may bring one each."""
+    if not members:
+        return zipfile.ZipFile(path)
+    return zipfile.ZipFile(io.BytesIO(File("", members[-1].file_size, path, members).read()))
+
+
+def list_files(source: Path, leave_out: Collection[Path] = ()) -> list[File]:
+    """Every file that a student may have sent, in order of name."""
+    archive.cache_clear()
+    if source.is_dir():
+        found = _opened(_in_folder(source, {path.resolve() for path in leave_out}))
+    elif source.suffix.lower() == ".zip":
+        found = _opened(iter(_in_zip(File(source.name, 0, source), prefix="")))
+    else:
+        found = iter([File(as_text(source.name), source.stat().st_size, source)])
+    files = _within_limits(found, source.name)
+    if not files:
+        raise ValueError(f"{source} holds no submissions. Give a folder, a zip or a notebook.")
+    return sorted(files, key=lambda file: file.name)
+
+
+def _within_limits(found: Iterator[File], name: str) -> list[File]:
+    files, size = [], 0
+    for file in found:
+        files.append(file)
+        size += file.size if file.size <= LARGEST_FILE else 0
+        _check_limits(name, len(files), size)
+    return files
+
+
+def _check_limits(name: str, count: int, size: int) -> None:
+    if count > MOST_FILES or size > MOST_BYTES:
+        raise ValueError(
+            f"{name} holds more than {MOST_FILES:,} files or {MOST_BYTES // 2**30} GB once "
+            "unpacked, which is the limit. Grade one assignment at a time."
+        )
+
+
+def _in_folder(source: Path, leave_out: Collection[Path]) -> Iterator[File]:
+    for top, folders, names in os.walk(source):
+        here = Path(top)
+        folders[:] = [
+            name
+            for name in folders
+            if not CLUTTER.search(f"{name}/")
+            and (here / name).resolve() not in leave_out
+            and not (here / name / MANIFEST).exists()  # the results of an earlier run
+        ]
+        for path in (here / name for name in names if not CLUTTER.search(name)):
+            if path.is_file() and path.resolve() not in leave_out:
+                name = as_text(path.relative_to(source).as_posix(), None)
+                yield File(name, path.stat().st_size, path)
+
+
+def _opened(files: Iterator[File]) -> Iterator[File]:
+    """The files, with each zip replaced by what it holds."""
+    for file in files:
+        if file.suffix != ".zip" or len(file.members) >= DEEPEST_ZIP:
+            yield file
+            continue
+        try:
+            yield from _opened(iter(_in_zip(file, f"{file.name}/") or [file]))
+        except ValueError as error:
+            yield replace(file, problem=str(error))
+
+
+def _in_zip(file: File, prefix: str) -> list[File]:
+    title = file.name.rpartition("/")[2]
+    try:
+        members = archive(file.path, file.members).infolist()
+    except Exception as error:
+        raise ValueError(f"{title} is not a whole zip file. Download it again.") from error
+    _check_limits(title, len(members), sum(member.file_size for member in members))
+    files = []
+    for member in members:
+        name = _name(member).replace("\\", "/").removeprefix("./")
+        if ESCAPE.search(name):
+            raise ValueError(
+                f"{title} holds the path {name!r}, which leads outside it. Canvas and Moodle "
+                "make no such zip, so it was not read. Download it again."
+            )
+        if name and not name.endswith("/") and not CLUTTER.search(name):
+            files.append(File(prefix + name, member.file_size, file.path, (*file.members, member)))
+    return files
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Many programs write names in UTF-8 without saying so, which zipfile reads as cp437."""
+    declared = member.flag_bits & 0x800
+    raw = member.filename.encode("utf-8" if declared else "cp437", "replace")
+    return raw.decode("utf-8", "replace")
