@@ -22,7 +22,7 @@ class Profile:
 
     def __init__(self, fit: Fit) -> None:
         self.fit, self.result, self.at = fit, boxcox(fit), log_likelihood(fit)
-        self.peak = self.at(self.result.best)[0]
+        self.peak = self.at(self.result.best)
         y = fit.solution.y
         self.y = y / np.exp(np.log(y).mean())  # near 1, so that no power loses digits
         self.free = fit.solution.leverage < 1
@@ -44,12 +44,12 @@ class BoxCox(Widget):
         lesson="13_box_cox",
         question="One home sold for far more than the model expects, and one for far less. Is "
         "there a power of the price that brings both into line?",
-        answer="No. Lowering λ pulls in the dear sale and pushes out the cheap one. The best "
-        "compromise is λ = 0.26, with both still more than 5 standard errors out. Leave out the "
+        answer="No. Lowering λ pulls in the high sale and pushes out the cheap one. At the "
+        "best power, λ = 0.26, both are still more than 5 standard errors out. Leave out the "
         "cheap sale and the best power falls to 0.065, close to the log.",
         moves=(
             "Slide λ from 1 down to 0, and watch the two ends of the Q-Q plot trade places.",
-            "Stop at the peak of the likelihood: the tails are balanced, but still heavy.",
+            "Stop at the peak of the likelihood: both ends are still far from the line.",
             "Leave out the lowest price, then the highest, and watch the shaded interval move.",
         ),
         point="A power can mend skew and uneven spread. It cannot mend two heavy tails, and one "
@@ -87,7 +87,7 @@ class BoxCox(Widget):
         return Numbers(
             power=power,
             best=profile.result.best,
-            drop=profile.peak - profile.at(power)[0],
+            drop=profile.peak - profile.at(power),
             lowest=residuals.min(),
             highest=residuals.max(),
             fitted=fitted,

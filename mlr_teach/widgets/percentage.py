@@ -1,7 +1,6 @@
 """Turn a coefficient of a logged response into a percentage, exactly and roughly (lesson 14)."""
 
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -49,7 +48,7 @@ class Percentage(Widget):
         moves=(
             "Slide the difference from 1 km to 5 km, and watch the two bars part.",
             "Go to −5 km: the same two homes, the other way round, differ by +106%.",
-            "Choose HouseAge, where the shortcut is nearly exact, then geo.groupTRUE at 1 and −1.",
+            "Choose HouseAge, where the shortcut is nearly exact, then geo.groupTRUE both ways.",
         ),
         point="100β is a fair percentage only while it is small. 100(exp(β) − 1) is always right.",
         minutes=3,
@@ -68,27 +67,18 @@ class Percentage(Widget):
         self.betas = {name: fit.coef[name] for name in names}
         self.limits = {name: fit.confint().loc[name].to_numpy() for name in names}
         self.reach = {name: abs(self.betas[name]) * self.notches[name][1] for name in names}
-        self.difference = slider("Difference", -1.0, 1.0, 0.1, 1.0, format=",.6")
-        self.chosen = choice("In", names, max(names, key=self.reach.__getitem__))
-        self.chosen.observe(self.rescale, "value")
-        self.rescale()
-        super().__init__(difference=self.difference, coefficient=self.chosen)
-
-    def rescale(self, _: Any = None) -> None:
-        """Give the slider the chosen predictor's range, and start it as near to 1 as it goes."""
-        (step, most), control = self.notches[self.chosen.value], self.difference
-        with control.hold_trait_notifications():
-            control.min, control.max, control.step = -most, most, step
-            control.value = min(max(step, 1.0), most)
-
-    def set(self, **values: Any) -> Widget:
-        """Choose the coefficient first, since that moves the slider."""
-        return super().set(**{"coefficient": self.chosen.value} | values)
+        share = slider("Difference", -100, 100, 2, 16)  # in per cent of the predictor's range
+        share.readout = False  # the picture gives it in the predictor's own units
+        super().__init__(
+            share=share, coefficient=choice("In", names, max(names, key=self.reach.__getitem__))
+        )
 
     def view(self) -> str:
-        return self.chosen.value
+        return self.values["coefficient"]
 
-    def compute(self, difference: float, coefficient: str) -> Numbers:
+    def compute(self, share: int, coefficient: str) -> Numbers:
+        step, most = self.notches[coefficient]
+        difference = np.sign(share) * max(step, on_notch(abs(share) / 100 * most, 0, step))
         change = self.betas[coefficient] * difference
         lower, upper = np.sort(100 * np.expm1(self.limits[coefficient] * difference))
         return Numbers(
@@ -109,12 +99,14 @@ class Percentage(Widget):
         curve.plot(b, 100 * b, "--", color=ORANGE, label="Shortcut: 100b")
         curve.set(xlim=span(b), ylim=span(100 * b, 100 * np.expm1(b)))
         curve.set(xlabel="b = coefficient × difference", ylabel="Difference in the median (%)")
+        curve.locator_params(axis="x", nbins=5)
         curve.figure.legend(loc="outside upper center", ncols=2)
         far = self.reach[self.view()]
         bars.axhline(0, color=GREY, lw=0.6)
-        bars.set(xlim=(-0.6, 1.6), ylim=span(-100 * far, 100 * np.expm1(far)))
+        bars.set(xlim=(-0.6, 1.6), ylim=span(-100 * far, 100 * np.expm1(far), margin=0.12))
         bars.set_xticks([0, 1], ["Shortcut", "Exact"])
         bars.set_ylabel("Difference in the median (%)")
+        label = bars.text(0.03, 0.98, "", va="top", transform=bars.transAxes, animated=True)
         pair = bars.bar([0, 1], 0, width=0.7, color=[ORANGE, BLUE], animated=True)
         dots = [
             curve.plot([], [], marker, color=colour, mec=INK, ms=8, animated=True)[0]
@@ -122,6 +114,7 @@ class Percentage(Widget):
         ]
 
         def move(n: Numbers) -> None:
+            label.set_text(f"{n.coefficient} {n.difference:+,g}".replace(" -", " −"))
             for bar, dot, height in zip(pair, dots, [n.shortcut, n.exact], strict=True):
                 bar.set_height(height)
                 dot.set_data([n.change], [height])

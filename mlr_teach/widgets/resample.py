@@ -24,7 +24,7 @@ def refits(fit: Fit) -> tuple[np.ndarray, dict[int, np.ndarray]]:
     while len(draws) < STOPS[-1]:
         rows = rng.integers(fit.n, size=fit.n)
         again = least_squares(s.X[rows], s.y[rows])
-        if again.rank == fit.rank:  # one that loses a level is drawn again
+        if np.array_equal(again.kept, s.kept):  # one that loses a level is drawn again
             draws.append(again.coef)
             if len(draws) in STOPS:
                 times[len(draws)] = np.bincount(rows, minlength=fit.n)

@@ -16,17 +16,17 @@ def widget():
 
 
 @pytest.mark.parametrize(
-    ("coefficient", "beta", "difference"),
+    ("coefficient", "beta", "share", "difference"),
     [
-        ("Dist2MRT.kilo", -0.1445122, 5),
-        ("HouseAge", -0.0075712, 40),
-        ("geo.groupTRUE", 0.1825871, 1),
-        ("Dist2MRT.kilo", -0.1445122, -5),
-        ("geo.groupTRUE", 0.1825871, -1),
+        ("Dist2MRT.kilo", -0.1445122, 78, 5),
+        ("HouseAge", -0.0075712, 93, 40),
+        ("geo.groupTRUE", 0.1825871, 15, 1),
+        ("Dist2MRT.kilo", -0.1445122, -78, -5),
+        ("geo.groupTRUE", 0.1825871, -100, -1),
     ],
 )
-def test_percentages_follow_from_the_lectures_table(widget, coefficient, beta, difference):
-    n = widget.set(difference=difference, coefficient=coefficient).numbers
+def test_percentages_follow_from_the_lectures_table(widget, coefficient, beta, share, difference):
+    n = widget.set(share=share, coefficient=coefficient).numbers
     assert n.shortcut == pytest.approx(100 * beta * difference, rel=1e-5)
     assert n.exact == pytest.approx(100 * (np.exp(beta) ** difference - 1), rel=1e-5)
     ends = sm.OLS(widget.fit.y, widget.fit.X).fit().conf_int().loc[coefficient]
@@ -34,23 +34,23 @@ def test_percentages_follow_from_the_lectures_table(widget, coefficient, beta, d
 
 
 def test_the_sentence_gives_both_figures(widget):
-    sentence = widget.set(coefficient="geo.groupTRUE", difference=1).sentence
+    sentence = widget.set(coefficient="geo.groupTRUE", share=100).sentence
     assert "+20.0%" in sentence and "+18.3%" in sentence
-    assert "the same: 0%" in widget.set(difference=0).sentence
+    assert "the same: 0%" in widget.set(share=0).sentence
 
 
-def test_the_slider_covers_only_differences_that_the_data_hold(widget):
-    slider = widget.reset().controls["difference"]
-    for name, most, step in [
-        ("HouseAge", 43, 1),
-        ("geo.groupTRUE", 1, 1),
-        ("Dist2MRT.kilo", 6.4, 0.1),
-    ]:
-        widget.set(difference=slider.min).controls["coefficient"].value = name
-        assert (slider.min, slider.max, slider.step, slider.value) == (-most, most, step, 1)
-        assert (widget.numbers.coefficient, widget.numbers.difference) == (name, 1)
-        for end in (-most, most):
-            assert widget.set(difference=end).numbers.exact > -100
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [("HouseAge", 1, 43), ("geo.groupTRUE", 1, 1), ("Dist2MRT.kilo", 0.1, 6.4)],
+)
+def test_the_slider_covers_only_differences_that_the_data_hold(widget, name, least, most):
+    found = [widget.set(coefficient=name, share=s).numbers.difference for s in (-100, 1, 100)]
+    assert found == [-most, least, most]
+
+
+def test_it_starts_at_one_kilometre(widget):
+    n = widget.reset().numbers
+    assert (n.coefficient, n.difference) == ("Dist2MRT.kilo", 1)
 
 
 @pytest.mark.filterwarnings("error")
