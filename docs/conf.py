@@ -19,6 +19,7 @@ exclude_patterns = [".*", "_build"]
 
 nb_execution_mode = "off"  # the notebooks are saved with their outputs, which the tests check
 nb_render_image_options = {"alt": "Output of the cell above"}
+suppress_warnings = ["mystnb.unknown_mime_type"]  # a check's record, which is for the grader
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
@@ -34,7 +35,11 @@ html_css_files = ["site.css"]
 
 CONTENTS = {
     "Lessons": ["lessons/*"],
-    "Exercises": ["exercises/*"],
+    "Exercises": [
+        "exercises/[0-9]*",
+        "The capstone <exercises/capstone>",
+        "A finished capstone <exercises/capstone_example>",
+    ],
     "Guides": [
         *(f"docs/{page}" for page in ["students", "capstone", "your-data", "from-r"]),
         *(f"docs/{page}" for page in ["instructors", "demos", "grading", "writing-exercises"]),
