@@ -16,7 +16,14 @@ from mlr_teach.grading.classroom.gradebook import Gradebook, gradebook_for
 from mlr_teach.grading.classroom.grades import grades_csv
 from mlr_teach.grading.classroom.marks import Sheet
 from mlr_teach.grading.classroom.rerun import rerun
-from mlr_teach.grading.classroom.review import check_ids, choose, grouped, papers, to_look_at
+from mlr_teach.grading.classroom.review import (
+    check_ids,
+    choose,
+    grouped,
+    keep_only,
+    papers,
+    to_look_at,
+)
 from mlr_teach.grading.classroom.roster import Roster
 from mlr_teach.grading.classroom.sandbox import Bubblewrap, NoSandbox
 from mlr_teach.grading.classroom.senders import find_senders
@@ -65,15 +72,17 @@ def grade_class(options: Options) -> list[str]:
     watcher = _watcher(options) if options.run else None
     try:
         files = _read_all(options, keys)
+        _check_same_assignment(folder, files)
+        if only:
+            keep_only(only, files)
+        book = None
+        if roster:
+            book = gradebook_for(roster, files, options.column, options.automatic_only)
+        if watcher:
+            rerun(files, watcher, options.jobs)
         entries, extras = choose(files, only)
         if not entries:
             raise ValueError(f"{options.submissions} holds no notebooks.")
-        _check_same_assignment(folder, entries)
-        book = None
-        if roster:
-            book = gradebook_for(roster, entries, options.column, options.automatic_only)
-        if watcher:
-            rerun(entries, watcher, options.jobs)
         people = check_ids(entries, roster)
         sheet = Sheet(folder)
         sheet.merge(entries)

@@ -10,11 +10,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from mlr_teach.grading.classroom.folder import MANIFEST
+from mlr_teach.grading.classroom.senders import find_senders
 from mlr_teach.grading.records import LARGEST_FILE
 from mlr_teach.grading.values import as_text
 
 MOST_FILES = 50_000
 MOST_BYTES = 10 * 2**30
+STUDENTS_ZIP = 1000, 2**30  # files and bytes, so that one student cannot use up the class's
 DEEPEST_ZIP = 2  # a student's zip, inside the download
 CLUTTER = re.compile(r"(^|/)(\.|~\$|__MACOSX/|__pycache__/|(Thumbs\.db|desktop\.ini)$)")
 ESCAPE = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
@@ -85,11 +87,13 @@ def _within_limits(found: Iterator[File], name: str) -> list[File]:
     return files
 
 
-def _check_limits(name: str, count: int, size: int) -> None:
-    if count > MOST_FILES or size > MOST_BYTES:
+def _check_limits(name: str, count: int, size: int, one_student: bool = False) -> None:
+    most_files, most_bytes = STUDENTS_ZIP if one_student else (MOST_FILES, MOST_BYTES)
+    if count > most_files or size > most_bytes:
+        remedy = "Hand in the notebook itself" if one_student else "Grade one assignment at a time"
         raise ValueError(
-            f"{name} holds more than {MOST_FILES:,} files or {MOST_BYTES // 2**30} GB once "
-            "unpacked, which is the limit. Grade one assignment at a time."
+            f"{name} holds more than {most_files:,} files or {most_bytes // 2**30} GB once "
+            f"unpacked, which is the limit. {remedy}."
         )
 
 
@@ -127,7 +131,8 @@ def _in_zip(file: File, prefix: str) -> list[File]:
         members = archive(file.path, file.members).infolist()
     except Exception as error:
         raise ValueError(f"{title} is not a whole zip file. Download it again.") from error
-    _check_limits(title, len(members), sum(member.file_size for member in members))
+    one_student = bool(file.members or (prefix and find_senders([file.name])))
+    _check_limits(title, len(members), sum(member.file_size for member in members), one_student)
     files = []
     for member in members:
         name = _name(member).replace("\\", "/").removeprefix("./")

@@ -12,11 +12,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import DeadKernelError
-from nbformat import from_dict
+# nbformat would spend half a second on a parser of web addresses, which it can do without.
+sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+
+from jupyter_client.kernelspec import KernelSpecManager  # noqa: E402
+from jupyter_client.manager import AsyncKernelManager  # noqa: E402
+from nbclient import NotebookClient  # noqa: E402
+from nbclient.exceptions import DeadKernelError  # noqa: E402
+from nbformat import from_dict  # noqa: E402
+
+# The usual kernel, but with no debugger, and with fewer sweeps for garbage while it imports.
+KERNEL = """import gc, sys
+gc.set_threshold(50_000)
+sys.modules["debugpy"] = None
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()"""
 
 
 def say(**event: Any) -> None:
@@ -60,9 +70,11 @@ def main() -> None:
         Path(name).write_text(text, encoding="utf-8")
     cells = [{"cell_type": "code", "source": code, "metadata": {}} for code in job["cells"]]
     this_python = KernelSpecManager(kernel_dirs=[])
+    manager: Any = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=this_python)
+    manager.kernel_spec.argv = [sys.executable, "-c", KERNEL, "-f", "{connection_file}"]
     client = Client(
         from_dict({"cells": cells, "metadata": {}}),
-        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=this_python),
+        km=manager,
         allow_errors=True,
         record_timing=False,
         store_widget_state=False,

@@ -16,7 +16,8 @@ from mlr_teach.workspace import write_whole
 
 SCRIPTS = ("setup.sh", "run_autograder")
 TEMPLATES = Path(__file__).with_name("templates")
-NEEDED = ["numpy", "pandas", "scipy", "pyyaml", "matplotlib", "seaborn"]  # marking starts no kernel
+# Marking starts no kernel, so it needs nothing of Jupyter.
+NEEDED = ["numpy", "pandas", "scipy", "pyyaml", "chardet", "matplotlib", "seaborn"]
 
 
 def build(exercise_set: ExerciseSet, path: Path) -> None:

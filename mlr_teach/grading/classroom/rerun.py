@@ -3,8 +3,11 @@
 import json
 import os
 import re
+import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,7 +19,6 @@ from mlr_teach.capstone.cells import cells_of, code
 from mlr_teach.grading import ExerciseSet, mark_submission, read_notebook
 from mlr_teach.grading.catalog import SOURCES, bundled_sets
 from mlr_teach.grading.classroom.entries import Entry
-from mlr_teach.grading.classroom.review import OF_THE_DOWNLOAD
 from mlr_teach.grading.classroom.watch import Limits, Trace, Watcher
 from mlr_teach.grading.records import MIME
 from mlr_teach.grading.release import handout
@@ -57,7 +59,7 @@ def rerun(entries: list[Entry], watcher: Watcher, jobs: int | None) -> None:
                 _mark(*running.pop(future), future)
                 bar.update()
 
-    with bar, ThreadPoolExecutor(jobs) as pool:
+    with bar, _signals_interrupt(), ThreadPoolExecutor(jobs) as pool:
         try:
             for entry in entries:
                 name, cells = entry.paper.name, list(_bare(json.loads(entry.file.read())))
@@ -68,6 +70,21 @@ def rerun(entries: list[Entry], watcher: Watcher, jobs: int | None) -> None:
             collect(0)
         finally:
             watcher.cancelled.set()
+
+
+@contextmanager
+def _signals_interrupt() -> Iterator[None]:
+    """Closing the terminal then ends the kernels, as Ctrl+C does."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    usual = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in usual:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in usual:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _bare(notebook: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -102,8 +119,7 @@ def _explained(error: str) -> str:
 def _mark(entry: Entry, cells: list[dict[str, Any]], future: Future[Outcome]) -> None:
     assert isinstance(entry.paper, ExerciseSet)
     saved, before, student = entry.score, entry.answers, entry.student
-    kept = {kind: entry.flags[kind] for kind in OF_THE_DOWNLOAD if kind in entry.flags}
-    entry.answers, entry.flags, entry.advice = {}, kept, []
+    entry.answers, entry.flags, entry.advice = {}, {}, []
     try:
         trace, faults = future.result()
         for i, cell in enumerate(cells):
@@ -119,7 +135,6 @@ def _mark(entry: Entry, cells: list[dict[str, Any]], future: Future[Outcome]) ->
         entry.status, entry.reason = "run failed", " ".join([f"The notebook {cause}.", *told])
         return
     entry.take(result)
-    entry.flags |= kept
     for name, answer in entry.answers.items():  # mended mistakes are only in the saved file
         met = before[name].met if name in before and student == entry.student else ()
         entry.answers[name] = answer._replace(met=tuple(dict.fromkeys((*met, *answer.met))))

@@ -11,7 +11,6 @@ from mlr_teach.grading.questions import Paper
 from mlr_teach.messages import listed
 
 HANDED_IN = (".ipynb", ".pdf", ".html", ".doc", ".docx", ".py", ".zip")
-OF_THE_DOWNLOAD = ("another set", "same file twice", "several attempts", "late")  # choose's flags
 K = TypeVar("K", bound=Hashable)
 
 
@@ -32,9 +31,6 @@ def choose(files: list[Entry], only: Paper | None) -> tuple[list[Entry], list[En
     main = only or max(counts, key=counts.__getitem__, default=NO_SET)
     entries, extras = [], []
     for group in grouped(files, lambda entry: entry.owner).values():
-        for entry in group:
-            if only and entry.paper not in (only, NO_SET):
-                _set_aside(entry, only)
         work = [e for e in group if e.paper is not NO_SET or e.file.suffix == ".ipynb"]
         work = work or [e for e in group if e.status != "unreadable" or e.file.suffix in HANDED_IN]
         work = work or (group[:1] if group[0].sender else [])
@@ -53,10 +49,13 @@ def choose(files: list[Entry], only: Paper | None) -> tuple[list[Entry], list[En
     return entries, extras
 
 
-def _set_aside(entry: Entry, only: Paper) -> None:
-    entry.reason = f"The notebook belongs to {entry.paper.name}, not to {only.name}."
-    entry.paper, entry.status = NO_SET, "other set"
-    entry.answers, entry.written, entry.flags, entry.advice = {}, {}, {}, []
+def keep_only(only: Paper, files: list[Entry]) -> None:
+    """Take the marks off the notebooks of every other set."""
+    for entry in files:
+        if entry.paper not in (only, NO_SET):
+            entry.reason = f"The notebook belongs to {entry.paper.name}, not to {only.name}."
+            entry.paper, entry.status = NO_SET, "other set"
+            entry.answers, entry.written, entry.flags, entry.advice = {}, {}, {}, []
 
 
 def _counted(attempts: list[Entry]) -> list[Entry]:

@@ -80,8 +80,9 @@ class Roster:
         matches = [PARTICIPANT.fullmatch(row[first].strip()) for row in self.rows]
         if 2 * sum(map(bool, matches)) < len(matches) - 1:
             return []
+        name = first if self.header[first + 1] == "status" else first + 1  # anonymous marking
         return [
-            Person(i, match[1], row[first + 1].strip(), tuple(row[first + 2 : first + 6]))
+            Person(i, match[1], row[name].strip(), tuple(row[first + 2 : first + 6]))
             for i, (row, match) in enumerate(zip(self.rows, matches, strict=True))
             if i and match
         ]

@@ -5,11 +5,13 @@ all read-only, and never a whole folder that merely holds one of them.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from mlr_teach.paths import DATASETS, EXERCISES, PACKAGE
@@ -17,7 +19,8 @@ from mlr_teach.paths import DATASETS, EXERCISES, PACKAGE
 DRIVER = Path(__file__).resolve().with_name("driver.py")
 DISK = 256 * 2**20
 SCRATCH = "/scratch"
-SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"]
+SYSTEM = [f"{top}/{name}" for top in ("", "/usr", "/usr/local") for name in ("bin", "lib", "lib64")]
+SYSTEM += ["/usr/libexec", "/usr/share"]
 SYSTEM += ["/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime"]
 SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -37,9 +40,7 @@ class NoSandbox:
         return [sys.executable, "-P", str(DRIVER)]
 
     def environment(self, scratch: str) -> dict[str, str]:
-        own = {"PYTHONPATH": os.pathsep.join(map(str, [*_libraries(), PACKAGE.parent]))}
-        own |= {"PIP_TARGET": str(Path(scratch, "installed"))}
-        return dict(os.environ) | own | _settings(scratch)
+        return dict(os.environ) | _settings(scratch) | {"PIP_TARGET": str(Path(scratch, "pip"))}
 
 
 class Bubblewrap:
@@ -49,6 +50,9 @@ class Bubblewrap:
         """`private` is covered up even where it lies inside something that Python needs."""
         self.private = {path.resolve() for path in (Path.home(), *private) if path.exists()}
         self.private -= {Path("/")}
+        self.python, base = Path(sys.executable).resolve(), Path(sys.base_prefix).resolve()
+        self.shown = {*map(Path, SYSTEM), base / "lib", base / "lib64", self.python, PACKAGE}
+        self.shown.update(DATASETS.glob("*.csv"), *map(_installed, _libraries()))
         self.program = shutil.which("bwrap") or ""
         if not self.program:
             raise _refusal("bubblewrap is not installed (on Debian: apt install bubblewrap)")
@@ -73,13 +77,10 @@ class Bubblewrap:
             "PATH": "/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "PYTHONHOME": str(Path(sys.base_prefix).resolve()),
-            "PYTHONPATH": os.pathsep.join(map(str, [*_libraries(), PACKAGE.parent])),
         }
 
     def _python(self, sources: Iterable[Path]) -> list[str]:
-        python, base = Path(sys.executable).resolve(), Path(sys.base_prefix).resolve()
-        shown = {*map(Path, SYSTEM), base / "lib", base / "lib64", python, *_libraries()}
-        shown |= {PACKAGE, *DATASETS.glob("*.csv"), *sources}
+        shown = self.shown | set(sources)
         hidden = {
             path
             for path in (self.private | {EXERCISES}) - shown
@@ -99,21 +100,32 @@ class Bubblewrap:
         outermost = [p for p in hidden if p.is_dir() and not hidden.intersection(p.parents)]
         for path in (*outermost, Path("/dev"), Path("/")):
             words += ["--remount-ro", str(path)]
-        return [*words, "--chdir", SCRATCH, str(python)]
+        return [*words, "--chdir", SCRATCH, str(self.python)]
 
 
 def _libraries() -> list[Path]:
     """The standard library, then the folders on Python's path that packages were installed in."""
     standard = Path(sysconfig.get_path("stdlib")).resolve()
     folders = [Path(entry).resolve() for entry in sys.path if entry]
-    installed = [f for f in folders if f.name.endswith("-packages") or any(f.glob("*.dist-info"))]
-    return list(dict.fromkeys([standard, *installed]))
+    used = [folder for folder in folders if folder == PACKAGE.parent or _installed(folder)]
+    return list(dict.fromkeys([standard, *used, PACKAGE.parent]))
+
+
+@cache
+def _installed(folder: Path) -> set[Path]:
+    """What was installed in a folder. After `pip install --target`, that is not all of it."""
+    if folder.name.endswith("-packages") or folder == Path(sysconfig.get_path("stdlib")).resolve():
+        return {folder}
+    records = (path.read_text(encoding="utf-8") for path in folder.glob("*.dist-info/RECORD"))
+    names = {name for record in records for name in re.findall(r"(?m)^\w[^/,]*", record)}
+    return {folder / name for name in names}
 
 
 def _settings(scratch: str) -> dict[str, str]:
     homes = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"]
     folders = {"MPLCONFIGDIR": ".matplotlib", "IPYTHONDIR": ".ipython"}
     inside = {name: str(Path(scratch, folder)) for name, folder in folders.items()}
+    inside["PYTHONPATH"] = os.pathsep.join(map(str, _libraries()))
     return SETTINGS | dict.fromkeys(homes, scratch) | inside
 
 

@@ -33,7 +33,7 @@ def figure(number: float | None, mark: str = ".") -> str:
 def number(text: str) -> float | None:
     """The points in a cell, with a decimal point or a decimal comma; None if it holds none."""
     text = text.strip().removeprefix("'").replace(",", ".")
-    return float(text) if re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)", text) else None
+    return float(text) if re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?", text) else None
 
 
 def as_cells(row: Iterable[Cell], mark: str = ".") -> list[str]:
