@@ -43,6 +43,15 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
         raise ValueError(f"{name} must be one of {listed(map(repr, choices))}, not {value!r}.")
 
 
+def check_fit(fit: object) -> None:
+    """Refuse a table, a formula or another library's model where a fit is needed."""
+    if not hasattr(type(fit), "refit"):
+        raise ValueError(
+            f"This needs a fit from mlr.lm, not a {type(fit).__name__}. "
+            'Make one first, as in fit = mlr.lm("price ~ sqft", apts).'
+        )
+
+
 def check_level(level: float) -> None:
     """Refuse a confidence level that is not a fraction."""
     if not 0 < level < 1:

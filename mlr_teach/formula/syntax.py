@@ -114,7 +114,11 @@ class Parser:
         if self.take("("):
             return self.call(token)
         if self.take("="):
-            return Node("option", token, (self.expression(1),))
+            value = self.expression(1)
+            short = value[:2] in (("column", "T"), ("column", "F"))  # as in raw = T
+            return Node(
+                "option", token, (Node("constant", value.value == "T") if short else value,)
+            )
         return Node("constant", CONSTANTS[token]) if token in CONSTANTS else Node("column", token)
 
     def call(self, name: str) -> Node:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from mlr_teach.messages import listed
+from mlr_teach.messages import check_fit, listed
 from mlr_teach.plots import groups
 from mlr_teach.plots.parts import choose, dots, heading, legend, panel, plain, shown
 from mlr_teach.plots.style import MARKERS, PALETTE, SIZE, styled
@@ -42,6 +42,7 @@ def effect(
     `by` draws a line for each level of a factor, or for each third of a number's values. A line
     covers only the values that its group has. The dots are the data, with nothing held fixed.
     """
+    check_fit(fit)
     moving = [variable] if by is None else [variable, by]
     for name in [*moving, *(at or {})]:
         choose(name, fit.predictors, "predictor")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mlr_teach import regression
+from mlr_teach.messages import check_fit
 from mlr_teach.plots.labels import label_extremes
 from mlr_teach.plots.parts import (
     GUIDE,
@@ -43,6 +44,7 @@ def coefficients(
     fit: Fit, names: Sequence[str] | None = None, *, level: float = 0.95, ax: Axes | None = None
 ) -> Axes:
     """Each slope with its confidence interval (lesson 04)."""
+    check_fit(fit)
     names = chosen(fit, names)
     table = fit.confint(level=level).assign(estimate=fit.coef).loc[names]
     ax = listing(ax, names, width=7.4)
@@ -65,6 +67,7 @@ def coefficients(
 @styled()
 def added_variable(fit: Fit, coefficient: str, *, ax: Axes | None = None) -> Axes:
     """The response against one column, once the other columns are taken out of both."""
+    check_fit(fit)
     choose(coefficient, fit.coef.index, "coefficient")
     ax = partial_regression(fit, coefficient, ax)
     title = f"Added-variable plot: slope {number(fit.coef[coefficient])}"
@@ -78,6 +81,7 @@ def added_variable(fit: Fit, coefficient: str, *, ax: Axes | None = None) -> Axe
 @styled()
 def added_variables(fit: Fit, names: Sequence[str] | None = None) -> Figure:
     """An added-variable plot for each slope that could be estimated (lesson 07)."""
+    check_fit(fit)
     names = [name for name in chosen(fit, names) if name not in fit.aliased]
     if not 0 < len(names) <= MOST_PANELS:
         raise ValueError(

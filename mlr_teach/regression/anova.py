@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import fdtrc
 
-from mlr_teach.messages import check_choice
+from mlr_teach.messages import check_choice, check_fit
 from mlr_teach.regression.table import Table
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def overall(fit: Fit) -> Sources:
 
 def anova(fit: Fit, kind: str = "sequential") -> Table:
     """Sums of squares and F tests: "sequential" (R's `anova`), "type2" or "overall"."""
+    check_fit(fit)
     kinds = {"sequential": sequential, "type2": type2, "overall": overall}
     if not isinstance(kind, str):
         raise ValueError("anova takes one model. To compare two, use f_test(reduced, full).")

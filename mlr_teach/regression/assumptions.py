@@ -13,7 +13,6 @@ SHAPIRO_ROWS = 5000  # beyond this, the Shapiro–Wilk p-value is not reliable
 
 def auxiliary(fit: Fit, columns: list[np.ndarray], y: np.ndarray, given: int) -> LeastSquares:
     """The regression that a test rests on. It must add something to its first `given` columns."""
-    require_residuals(fit, "This test")
     solution = least_squares(np.column_stack(columns), y)
     if solution.rank <= given or solution.df_resid == 0:
         raise ValueError(
@@ -30,6 +29,7 @@ def variance_test(fit: Fit, kind: str = "score") -> TestResult:
     "studentized" uses the predictors and allows for heavy tails (R's `lmtest::bptest`).
     """
     check_choice("kind", kind, ["score", "studentized"])
+    require_residuals(fit, "This test")
     s = fit.solution
     against = s.fitted if kind == "score" else s.X
     aux = auxiliary(fit, [np.ones(fit.n), against], s.residuals**2, given=1)
@@ -43,6 +43,7 @@ def variance_test(fit: Fit, kind: str = "score") -> TestResult:
 
 def curvature_test(fit: Fit) -> FTest:
     """Is the mean straight? Ramsey's RESET adds the square and the cube of the fitted values."""
+    require_residuals(fit, "This test")
     s = fit.solution
     z = s.fitted - s.fitted.mean() * fit.has_intercept  # centring changes nothing but accuracy
     aux = auxiliary(fit, [s.Q, z**2, z**3], s.residuals, given=fit.rank)
@@ -68,6 +69,7 @@ def normality_test(fit: Fit) -> TestResult:
 
 def serial_test(fit: Fit, lags: int = 1) -> TestResult:
     """Does a residual resemble those just before it? Breusch–Godfrey, in the order of the rows."""
+    require_residuals(fit, "This test")
     if lags not in range(1, fit.n):
         raise ValueError(f"lags must be a whole number from 1 to {fit.n - 1}, not {lags!r}.")
     e = fit.solution.residuals

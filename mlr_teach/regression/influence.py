@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mlr_teach.messages import check_fit
 from mlr_teach.regression.aliasing import explanation
 from mlr_teach.regression.fit import Fit
 from mlr_teach.regression.nested import require_residuals
@@ -53,6 +54,7 @@ def influence(fit: Fit) -> Table:
 
 def added_variable(fit: Fit, coefficient: str) -> pd.DataFrame:
     """One column `x`, and `y`, each less what the other columns explain. Their slope is β̂ⱼ."""
+    check_fit(fit)
     s, j = fit.solution, fit.position(coefficient)
     if j not in s.kept:
         raise ValueError(explanation(fit))

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from mlr_teach.formula import Column, Node, Term
-from mlr_teach.messages import listed
+from mlr_teach.messages import check_fit, listed
 from mlr_teach.regression import wording
 from mlr_teach.regression.aliasing import dependencies, equation
 from mlr_teach.regression.fit import Fit
@@ -38,6 +38,7 @@ class NoPlainReading(Exception):
 
 def interpret(fit: Fit) -> Sentences:
     """Say what each coefficient means. The sentences describe association, not cause."""
+    check_fit(fit)
     tangles: dict[int, str] = {}
     for j, weights in dependencies(fit).items():
         cause = f"in every row {equation(fit, j, weights)}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
+from mlr_teach.messages import check_fit
 from mlr_teach.regression.anova import f_ratio
 from mlr_teach.regression.fit import Fit
 from mlr_teach.regression.table import number_text, p_text
@@ -44,6 +45,7 @@ def chi_square_test(name: str, statistic: float, df: int) -> TestResult:
 
 def require_residuals(fit: Fit, purpose: str) -> None:
     """Refuse a fit whose residuals are nothing but rounding error."""
+    check_fit(fit)
     if fit.is_perfect:
         raise ValueError(
             f"{purpose} needs residuals, but {fit.formula} fits perfectly. "
@@ -53,6 +55,8 @@ def require_residuals(fit: Fit, purpose: str) -> None:
 
 def require_same_rows(a: Fit, b: Fit) -> None:
     """Refuse two fits that did not use the same rows."""
+    check_fit(a)
+    check_fit(b)
     if not a.data.index.equals(b.data.index):
         sizes = f"{a.n:,} and {b.n:,}" if a.n != b.n else "as many, but other ones or reordered"
         raise ValueError(

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-ALIASED = 1e-9  # a column is aliased if less than this share of its length is new
+# A column is aliased if less than this share of its length is new. That is above the rounding of
+# single precision, and below a tenth-degree polynomial such as NIST's Filip.
+ALIASED = 4e-8
 BLOCK = 1024  # rows that are decomposed at a time, so that they stay in the processor's cache
 
 
@@ -88,7 +90,8 @@ class LeastSquares:
 
     @property
     def se(self) -> np.ndarray:
-        return self.sigma * np.sqrt(self.omega.diagonal())
+        """σ̂ √Ωⱼⱼ, where √Ωⱼⱼ is the length of row j of R⁻¹."""
+        return self.sigma * self.spread(np.hypot.reduce(self.root[self.kept], axis=1, initial=0))
 
     @cached_property
     def leverage(self) -> np.ndarray:

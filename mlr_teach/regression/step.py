@@ -67,6 +67,7 @@ def step(
         leaving = [t for t in needs if t in here.terms - staying and direction != "forward"]
         entering = [t for t in needs if t not in here.terms and needs[t] <= here.terms]
         options = leaving + (entering if direction != "backward" else [])
+        visited |= set() if fit.has_intercept else {frozenset()}  # nothing at all is no model
         moves = [toggle(fit, here, t) for t in options if here.terms ^ {t} not in visited]
         if (chosen := choose(moves, here, criterion, alpha, fit.n)) is None:
             break

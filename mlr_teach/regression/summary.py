@@ -34,7 +34,7 @@ class Summary:
         """The formula, and the spread of the residuals."""
         residuals = self.fit.solution.residuals * (not self.fit.is_perfect)
         values = np.quantile(residuals, list(QUARTILES.values()))
-        style = number_style(values, values)
+        style = number_style(values)
         spread = [f"{name} {value:{style}}" for name, value in zip(QUARTILES, values, strict=True)]
         return f"Formula: {self.fit.formula}\nResiduals: {', '.join(spread)}"
 
@@ -42,7 +42,7 @@ class Summary:
         """The coefficient table."""
         table = self.fit.t_tests().to_numpy(copy=True)
         table[:, 1] *= not self.fit.is_perfect
-        style = number_style(table[:, 0], table[:, :2])
+        style = number_style(table[:, : 1 if self.fit.is_perfect else 2])
 
         def row(name: str, estimate: float, se: float, t: float, p: float) -> list[str]:
             numbers = f"{estimate:{style}} {se:{style}} {t:z.2f}".replace("nan", "NaN")

@@ -22,29 +22,33 @@ def number_text(value: float, digits: int = 4) -> str:
     return f"{value:,.0f}" if 10**digits - 1 <= abs(value) < 1e15 else f"{value + 0.0:.{digits}g}"
 
 
-def number_style(typical: np.ndarray, all_values: np.ndarray) -> str:
-    """A format that gives the typical number 4 digits, and the smallest of all at least 2."""
-    largest = np.abs(all_values[np.isfinite(all_values)]).max(initial=0)
-    main, every = (
-        np.abs(v[np.isfinite(v) & (np.abs(v) > 1e-14 * largest)]) for v in (typical, all_values)
-    )
-    if not main.size:
+def number_style(values: np.ndarray) -> str:
+    """A format that gives a typical number 4 digits, and the smallest at least 2.
+
+    Given several columns, the first decides what is typical. A number that is dust beside the
+    others of its row, or of a lone column, does not count.
+    """
+    sizes = np.nan_to_num(np.abs(values), posinf=0).reshape(len(values), *values.shape[1:] or [1])
+    real = sizes > 1e-14 * sizes.max(axis=int(sizes.shape[1] > 1), keepdims=True, initial=0)
+    if not real[:, 0].any():
         return "z.3f"
-    middle, least = np.floor(np.log10([np.median(main), every.min()]) + 1e-9)
+    middle, least = np.floor(np.log10([np.median(sizes[real[:, 0], 0]), sizes[real].min()]) + 1e-9)
     decimals = int(max(3 - middle, 1 - least, 2 if middle < 5 else 0))
-    return f"z.{decimals}f" if decimals <= 7 and largest < 1e12 else "z.4g"
+    return f"z.{decimals}f" if decimals <= 7 and sizes.max() < 1e12 else "z.4g"
 
 
 def cells(table: pd.DataFrame, position: int) -> list[str]:
-    """The text of one column. NaN is left blank."""
+    """The text of one column. A missing estimate is NaN; what does not apply is left blank."""
     name, values = table.columns[position], table.iloc[:, position].to_numpy()
     if values.dtype.kind != "f":
         return [(" + ".join(v) or "(none)") if isinstance(v, list) else str(v) for v in values]
     if name == "p":
         return [p_text(p) for p in values]
-    alike = table.filter(SAME_UNITS).to_numpy(float) if name in SAME_UNITS else values[:, None]
-    style = number_style(alike[:, 0], alike)
-    return ["" if np.isnan(value) else format(value, style) for value in values]
+    if name in SAME_UNITS:
+        style, missing = number_style(table.filter(SAME_UNITS).to_numpy(float)), "NaN"
+    else:
+        style, missing = number_style(values), ""
+    return [missing if np.isnan(value) else format(value, style) for value in values]
 
 
 def as_text(head: list[str], rows: list[list[str]]) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlr_teach.messages import check_fit
 from mlr_teach.regression.aliasing import require_full_rank
 from mlr_teach.regression.fit import Fit
 from mlr_teach.regression.solve import triangle
@@ -32,6 +33,7 @@ def vif(fit: Fit) -> Table:
     For one column, VIFⱼ = 1/(1 − Rⱼ²) = Ωⱼⱼ Σ(xⱼ − x̄ⱼ)². For a factor, each of those two parts
     becomes a determinant, as in R's `car::vif`; `adjusted` = vif^(1/df) is then fair to all terms.
     """
+    check_fit(fit)
     if not fit.has_intercept or not fit.terms:
         raise ValueError("VIF needs an intercept and a predictor. Refit the model with both.")
     require_full_rank(fit, "VIF")

@@ -49,7 +49,9 @@ def increase(fit: Fit, variable: Node) -> tuple[str, float]:
     if all(step.kind == "add" for step in steps):
         in_days = core.kind == "column" and fit.design.kinds[core.value] in ("date", "duration")
         return f"one more {'day' if in_days else 'unit'} of {core}", 1.0
-    return f"one more unit of {uncentred(variable)}", 1.0
+    straight = all(step.kind in ("add", "times") for step in steps)
+    aside = "" if straight else f" (which is no fixed step in {core})"
+    return f"one more unit of {uncentred(variable)}{aside}", 1.0
 
 
 def at_zero(fit: Fit, variable: Node) -> str:
