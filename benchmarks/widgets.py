@@ -5,7 +5,9 @@
 The peer is the same controls, statistics and drawing code at the same resolution, under
 `ipywidgets.interact` with a fresh pyplot figure for each input. Inputs go round all of a widget's
 controls, after a round of warming up. The clock runs in the page, from the key press or click to
-the first animation frame after the new picture is in place. Exits with 1 if any ratio is under 5.
+the first animation frame after the new picture is in place. The last column stops the clock when
+the picture is in place, without the wait of up to 17 ms for the screen. Exits with 1 if any ratio
+to repaint is under 5.
 """
 
 import argparse
@@ -13,7 +15,8 @@ import itertools
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
+
+import numpy as np
 
 from mlr_teach.widgets import NAMES
 from tests.browser.helpers import (
@@ -27,6 +30,7 @@ from tests.browser.helpers import (
 )
 
 TARGET = 5
+REST_MS = 80  # around each input, so that Playwright's own work is not timed
 
 PEER = """
 import ipywidgets, matplotlib.pyplot as plt
@@ -56,7 +60,7 @@ def under_interact(widget, density):
     ipywidgets.interact(redraw, **widget.controls)
 """
 
-# Resolves `window.lag` with the milliseconds from the next input to the repaint that follows it.
+# Resolves `window.lag` with the milliseconds from the next input to the repaint, and to ready.
 ARM = """cell => { window.lag = new Promise(resolve => {
     let start;
     const done = new AbortController(), options = {capture: true, signal: done.signal};
@@ -64,7 +68,8 @@ ARM = """cell => { window.lag = new Promise(resolve => {
         if (start === undefined) return;
         done.abort();
         watcher.disconnect();
-        requestAnimationFrame(() => resolve(performance.now() - start));
+        const ready = performance.now() - start;
+        requestAnimationFrame(() => resolve([performance.now() - start, ready]));
     };
     const watcher = new MutationObserver(painted);
     watcher.observe(cell, {subtree: true, attributeFilter: ["data-frame"]});
@@ -75,36 +80,42 @@ ARM = """cell => { window.lag = new Promise(resolve => {
 }); }"""
 
 
-def nudge(control, turn):
-    """Make one small change to a control, as a user would."""
+def aim(control, turn):
+    """Put the focus or the mouse on a control, and return the act that makes one small change."""
+    page = control.page
     if (handle := control.locator(".noUi-handle")).count():
         along = control.locator(".noUi-target").evaluate("bar => bar.noUiSlider.getPositions()[0]")
         back = along > 99.9 or (turn % 2 and along > 0.1)
-        handle.press("ArrowLeft" if back else "ArrowRight")
-    elif (menu := control.locator("select")).count():
-        menu.select_option(index=int(menu.evaluate("menu => menu.selectedIndex") == 0))
-    elif (parts := control.locator("input, button:not(.mod-active)")).count():
-        parts.last.click()
-    else:
-        control.click()
+        handle.focus()
+        return lambda: page.keyboard.press("ArrowLeft" if back else "ArrowRight")
+    if (menu := control.locator("select")).count():
+        back = menu.evaluate("menu => menu.selectedIndex") > 0
+        menu.focus()
+        return lambda: page.keyboard.press("ArrowUp" if back else "ArrowDown")
+    parts = control.locator("input, button:not(.mod-active)")
+    (parts.last if parts.count() else control).hover()
+    page.mouse.down()
+    return page.mouse.up
 
 
 def lags(cell, selector, inputs):
-    """Milliseconds from input to repaint, for inputs that go round the controls."""
+    """Median milliseconds to repaint and to ready, for inputs that go round the controls."""
     controls, times = cell.locator(selector).all(), []
     rounds = ((turn, control) for turn in itertools.count() for control in controls)
     for turn, control in rounds:
         if len(times) >= inputs:
-            return times
+            return np.median(times, axis=0)
         if control.is_disabled():
             continue
+        act = aim(control, turn)
         cell.evaluate(ARM)
-        nudge(control, turn)
+        cell.page.wait_for_timeout(REST_MS)
+        act()
+        cell.page.wait_for_timeout(REST_MS)
         lag = cell.page.evaluate("window.lag")
         if lag is None:
             raise RuntimeError(f"No repaint after changing {control.inner_text()!r}.")
         times += [lag] if turn else []
-        cell.page.wait_for_timeout(60)  # let the kernel fall idle
 
 
 def measure(names, inputs, density):
@@ -112,7 +123,7 @@ def measure(names, inputs, density):
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         with serving(home, "lab", str(home / "course")) as server, chromium() as browser:
-            page = new_page(browser, height=1600, density=density)
+            page = new_page(browser, height=900, density=density)
             write_notebook(home / "course" / "timing.ipynb", PEER, "", "")
             open_notebook(page, server, "timing.ipynb")
             run_cell(page, 0)
@@ -122,7 +133,7 @@ def measure(names, inputs, density):
                 ours = lags(cell, ".mlr-controls > :not(.mlr-reset)", inputs)
                 cell = run_cell(page, 1, f"under_interact(widgets.{name}(), {density})")
                 cell.locator("img").wait_for()
-                yield name, median(ours), median(lags(cell, ".peer-control", inputs))
+                yield name, ours, lags(cell, ".peer-control", inputs)
 
 
 def main():
@@ -131,14 +142,16 @@ def main():
     parser.add_argument("--inputs", type=int, default=24, help="timed inputs for each side")
     parser.add_argument("--density", type=float, default=1, help="2 for a high-density screen")
     options = parser.parse_args()
-    print("| Widget | Ours (ms) | `interact` (ms) | Ratio |\n|---|--:|--:|--:|")
+    print("| Widget | Ours (ms) | `interact` (ms) | Ratio | Ratio to ready |")
+    print("|---|--:|--:|--:|--:|")
     ratios = {}
     for name, ours, peer in measure(options.names, options.inputs, options.density):
-        ratios[name] = peer / ours
-        print(f"| `{name}` | {ours:.0f} | {peer:.0f} | {ratios[name]:.1f}× |", flush=True)
+        ratios[name], ready = peer / ours
+        row = f"`{name}` | {ours[0]:.0f} | {peer[0]:.0f} | {ratios[name]:.1f}× | {ready:.1f}×"
+        print(f"| {row} |", flush=True)
     slowest = min(ratios, key=ratios.get)
     print(f"\nLowest ratio: {slowest}, {ratios[slowest]:.1f}×. The target is {TARGET}×.")
-    return ratios[slowest] < TARGET
+    return int(ratios[slowest] < TARGET)
 
 
 if __name__ == "__main__":
