@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -69,7 +68,8 @@ def as_factor(values: Any, declared: bool = True) -> Factor:
 def check_for_numbers(name: str, text: Factor) -> None:
     """Refuse a column of text that is really a column of numbers."""
     counts = {level: n for level, n in zip(text.levels, text.counts(), strict=True) if n}
-    unit = commonprefix([level[::-1] for level in counts])[::-1].lstrip("0123456789")  # " kg"
+    unit = re.sub(r"(?s)^.*\d", "", next(iter(counts), ""))  # such as " kg", if every level has it
+    unit = unit if all(level.endswith(unit) for level in counts) else ""
     stray = [level for level in counts if not NUMBER.fullmatch(level.removesuffix(unit))]
     numerals, stray_rows = len(counts) - len(stray), sum(counts[level] for level in stray)
     many = numerals > MAX_NUMERAL_LEVELS

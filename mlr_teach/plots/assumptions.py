@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
+from mlr_teach.messages import check_fit
 from mlr_teach.plots import groups
 from mlr_teach.plots.influential import leverage
 from mlr_teach.plots.labels import label_extremes
@@ -21,6 +22,7 @@ from mlr_teach.regression import Fit
 @styled()
 def diagnostics(fit: Fit) -> Figure:
     """R's four diagnostic plots, each with a line on what to look for (lesson 07)."""
+    check_fit(fit)
     standardised(fit)  # any refusal comes before an empty figure is made
     fig, axes = plt.subplots(2, 2, figsize=(WIDTH, 7.2))
     for draw, ax in zip((residuals, qq, scale_location, leverage), axes.flat, strict=True):
@@ -31,6 +33,7 @@ def diagnostics(fit: Fit) -> Figure:
 @styled()
 def residuals(fit: Fit, against: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Residuals against the fitted values, or against any column of the data."""
+    check_fit(fit)
     if against is not None:
         choose(against, fit.data.columns, "column")
     column = fitted(fit) if against is None else fit.data[against]
@@ -74,6 +77,7 @@ def by_level(ax: Axes, column: pd.Series, e: pd.Series, levels: Any) -> np.ndarr
 @styled()
 def residual_order(fit: Fit, *, ax: Axes | None = None) -> Axes:
     """Residuals in the order of the rows, where drift or runs suggest dependent errors."""
+    check_fit(fit)
     ax, e = panel(ax), errors(fit)
     x = row_axis(ax, fit)
     ax.axhline(0, **GUIDE)
@@ -91,6 +95,7 @@ def residual_order(fit: Fit, *, ax: Axes | None = None) -> Axes:
 @styled()
 def qq(fit: Fit, *, ax: Axes | None = None) -> Axes:
     """Sorted standardised residuals against what normal errors would give, as R's qqnorm."""
+    check_fit(fit)
     r = standardised(fit)["standardized"].sort_values(kind="stable")
     shift = 3 / 8 if len(r) <= 10 else 1 / 2
     normal = ndtri((np.arange(1, len(r) + 1) - shift) / (len(r) + 1 - 2 * shift))
@@ -113,6 +118,7 @@ def qq(fit: Fit, *, ax: Axes | None = None) -> Axes:
 @styled()
 def scale_location(fit: Fit, *, ax: Axes | None = None) -> Axes:
     """The size of the residuals against the fitted values, where a slope means unequal spread."""
+    check_fit(fit)
     rows = standardised(fit, fitted=fitted(fit))
     size = np.sqrt(rows["standardized"].abs().round(12))  # a root would magnify dust
     ax = panel(ax)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from mlr_teach.messages import check_fit
 from mlr_teach.plots.labels import label_extremes, largest
 from mlr_teach.plots.parts import GUIDE, dots, heading, note, number, panel
 from mlr_teach.plots.rows import left_out, row_axis, smoother, standardised
@@ -17,6 +18,7 @@ MOST_STEMS = 2000
 @styled()
 def leverage(fit: Fit, *, ax: Axes | None = None) -> Axes:
     """Standardised residuals against leverage, with contours of Cook's distance (lesson 07)."""
+    check_fit(fit)
     rows = standardised(fit)
     h, r = rows["leverage"], rows["standardized"]
     ax = panel(ax)
@@ -70,6 +72,7 @@ def draw_contours(ax: Axes, rank: int) -> bool:
 @styled()
 def cooks_distance(fit: Fit, *, ax: Axes | None = None) -> Axes:
     """How far the fitted values move when each row is left out (lesson 07)."""
+    check_fit(fit)
     rows = standardised(fit, place=pd.Series(range(fit.n)))
     ax, distance = panel(ax), rows["cooks_d"]
     x = row_axis(ax, fit)[rows["place"]]

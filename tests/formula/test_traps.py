@@ -105,7 +105,9 @@ def test_a_repeated_index_with_missing_values(d):
     assert fit.predict(d).index.equals(d.index)
 
 
-@pytest.mark.parametrize("term", ["poly(sqft, 3)", "scale(sqft)", "I(sqft - mean(sqft))"])
+@pytest.mark.parametrize(
+    "term", ["poly(sqft, 3)", "poly(sqft, 2, raw = T)", "scale(sqft)", "I(sqft - mean(sqft))"]
+)
 def test_new_rows_use_what_the_fit_learnt(d, term):
     fit = mlr.lm(f"price ~ {term}", d)
     assert_allclose(fit.predict(d.iloc[[7]])["fit"], fit.fitted[7])

@@ -187,6 +187,25 @@ def test_bad_requests(fit, call, message):
         call(fit)
 
 
+@pytest.mark.parametrize(
+    "name", ["anova", "influence", "interpret", "vif", "boxcox", "criteria", "step", "serial_test"]
+)
+def test_a_table_in_place_of_a_fit(apts, name):
+    with pytest.raises(ValueError, match=r"needs a fit from mlr\.lm, not a DataFrame"):
+        getattr(mlr, name)(apts)
+
+
+def test_a_copy_in_single_precision_is_aliased(apts):
+    with pytest.warns(mlr.ModelWarning, match="metres = 0.0929·sqft"):
+        mlr.lm("price ~ sqft + metres", apts.assign(metres=np.float32(apts.sqft * 0.0929)))
+
+
+def test_a_tiny_coefficient_is_not_shown_as_zero(apts):
+    fit = mlr.lm("price ~ I(sqft^80)", apts)
+    assert fit.t_tests().t.iloc[1] ** 2 == pytest.approx(mlr.anova(fit).F.iloc[0])
+    assert f"{fit.se.iloc[1]:.4g}" in str(fit.summary())
+
+
 def test_names_stay_text_in_html(apts):
     apts["city"] = apts.city.replace("Columbia", "Z<b>Zoë</b>")
     fit = mlr.lm("price ~ city", apts)
