@@ -123,6 +123,7 @@ def _question(question: Question, solved: bool, hints: bool) -> Iterator[Cell]:
     if not solved:
         yield code_cell(_with_check(_starter(question), check), id=cell_id)
         return
+    yield text_cell("**Solution**")
     last = [block for block in question.solution if block.role == "code"][-1]
     for block in question.solution:
         if block is last:

@@ -68,7 +68,7 @@ def plain(answer: object) -> Value:
         return other
     if array.size > MOST_NUMBERS:
         return described("other", f"an array of {array.size} values")
-    if array.dtype.kind in "fiu":
+    if array.dtype.kind in "fiu" or (array.dtype == bool and array.size > 1):  # or dummies
         return Value("numbers", array.astype(float).squeeze(), labels)
     items = array.ravel().tolist()
     if any(item is Ellipsis for item in items):
@@ -82,7 +82,7 @@ def _array(answer: object) -> np.ndarray:
     if isinstance(answer, list | tuple):  # such as [series_of_one, 2.5]
         answer = [np.squeeze(_array(item))[()] for item in answer]
     array = np.asarray(answer)
-    if array.dtype == object and all(isinstance(x, Real | Decimal) for x in array.flat):
+    if array.dtype == object and all(isinstance(x, Real | Decimal | np.bool_) for x in array.flat):
         return array.astype(float)
     return array
 

@@ -78,6 +78,13 @@ def test_an_interval_in_any_container(answer):
     assert verdict("ci_stores", answer).status == "right"
 
 
+def test_dummies_may_be_true_and_false():
+    dummies = pd.get_dummies(["a", "b", "a"])
+    assert plain(dummies).numbers.tolist() == [[1, 0], [0, 1], [1, 0]]
+    assert plain(dummies["a"]).numbers.tolist() == [1, 0, 1]
+    assert plain(dummies.assign(x=2.5)).numbers[0].tolist() == [1, 0, 2.5]
+
+
 def test_any_sound_method():
     X, y, df = (KEY.variables[name] for name in ("X", "y", "df_error"))
     q, r = np.linalg.qr(X)
