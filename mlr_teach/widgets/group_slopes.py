@@ -16,6 +16,7 @@ from mlr_teach.regression.nested import require_residuals
 from mlr_teach.widgets.axis import figures, p_equals, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import Ticks
+from mlr_teach.widgets.simple import require_fit
 
 MOST_GROUPS = 6
 RENTS = "log(price) ~ city * log(sqft) + nbath + nbed + pets"
@@ -23,9 +24,7 @@ RENTS = "log(price) ~ city * log(sqft) + nbath + nbed + pets"
 
 def crossed(fit: Fit) -> tuple[str, str, str, list[str]]:
     """The fit's one interaction, its factor, its numeric term, and the factor's levels."""
-    if not isinstance(fit, Fit):
-        raise ValueError(f"Give this widget a fit from mlr.lm, not a {type(fit).__name__}.")
-    levels = fit.design.levels
+    levels = require_fit(fit).design.levels
     products = [term for term in fit.design.formula.terms if len(term) > 1]
     if fit.has_intercept and [len(term) for term in products] == [2]:
         number, factor = sorted(products[0], key=lambda variable: variable in levels)

@@ -93,7 +93,7 @@ class TermOrder(Widget):
         return move
 
     def tabulate(self, n: Numbers) -> pd.DataFrame:
-        style = number_style(n.ss, n.ss)
+        style = number_style(n.ss)
         rows = [
             [str(df), format(ss, style), f"{F:.2f}", p_text(p)]
             for df, ss, F, p in zip(n.df, n.ss, n.F, n.p, strict=True)
