@@ -201,7 +201,8 @@ def test_capstones_are_collected_for_the_rubric(grade):
     assert "<img" in graded.page("capstones/doe*")
     assert "<script" not in graded.page("capstones/lee*") + graded.page("marking/*discussion*")
     marking = graded.page("marking/*-1-question.html")
-    assert RUBRIC[0].half_marks in marking and "Lacks your own text" in marking
+    assert RUBRIC[0].half_marks in marking and "Lacks the student" in marking
+    assert graded.column("notes", "name")["lee"].startswith("Something is missing from: Research")
     for part in RUBRIC:
         graded.enter({"doe": part.points - 1, "lee": 0 if part is RUBRIC[0] else None}, part.key)
     assert grade(files).column("total", "name") == {"doe": "91", "lee": ""}

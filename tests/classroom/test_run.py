@@ -45,7 +45,10 @@ def running(word):
     return [p for p in psutil.process_iter(["cmdline"]) if word in str(p.info["cmdline"])]
 
 
-def test_with_no_sandbox_it_refuses(grade, monkeypatch, tmp_path):
+@pytest.mark.parametrize("bwrap", [b"", b"#!/bin/sh\necho No permissions >&2; exit 1"])
+def test_with_no_sandbox_it_refuses(grade, monkeypatch, tmp_path, bwrap):
+    if bwrap:
+        (folder_of(tmp_path, {"bwrap": bwrap}) / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     touch = f"open({str(tmp_path / 'ran')!r}, 'w')"
     graded = grade({"a.ipynb": solved("jdoe", touch)}, "--run", fails=True)
@@ -66,6 +69,8 @@ def test_with_no_sandbox_it_refuses(grade, monkeypatch, tmp_path):
         ("import os; os._exit(1)", "ended the kernel"),
         ("%pip install cowsay", "installs a package"),
         ("big = bytearray(2**31)", "MemoryError"),
+        ("import mmap\nm = mmap.mmap(-1, 2**30)\nwhile True: m[::4096] = bytes(2**18)", "1024 MB"),
+        ("!for i in $(seq 70); do sleep 99 & done; wait", "64 processes"),
         ("while True: print('x' * 10**6, flush=True)", "was left out"),
     ],
 )
@@ -75,7 +80,7 @@ def test_a_bad_cell_is_named_and_the_other_answers_survive(grade, code, named):
     graded = grade({"a.ipynb": made}, "--run", "--timeout", "15", "--memory", "1024")
     (row,) = graded.rows
     assert row["score"] == "14"
-    assert f"Cell {number} (`{code}`)" in row["notes"] and named in row["notes"]
+    assert f"Cell {number} (`{code.splitlines()[0]}`)" in row["notes"] and named in row["notes"]
     assert f"Cell {number}" in graded.page() and f"Cell {number}" in graded.page("feedback/*")
 
 

@@ -167,7 +167,9 @@ def _write(
     for summary in summaries:
         pages.write_marking(folder, summary.paper, summary.entries)
     folder.write("grades.csv", grades_csv(entries))
-    report = pages.render(
+    pages.write_page(
+        folder,
+        "report.html",
         "report.html",
         source=options.submissions.resolve().name,
         ran=options.run,
@@ -178,7 +180,6 @@ def _write(
         gone=gone,
         book=book,
     )
-    folder.write("report.html", report)
     return summaries
 
 

@@ -190,8 +190,11 @@ def _take_capstone(entry: Entry, notebook: dict[str, Any]) -> None:
         text = "\n\n".join(filter(None, (own_text(cell).strip() for cell in section.cells)))
         source = "\n".join(joined(cell.get("source")) for cell in section.cells)
         lacks = f"Lacks {'; '.join(section.gaps)}." if section.gaps else ""
+        lacks = lacks.replace("your own", "the student's own")
         prose = text.partition("\n")[2].strip() if text.startswith("#") else text
         entry.written[section.part.key] = _written(prose, source, lacks)
+    if titles := [section.part.title for section in report.sections if section.gaps]:
+        entry.flags["incomplete"] = f"Something is missing from: {'; '.join(titles)}."
 
 
 def _written(text: str, source: str, note: str = "") -> Written:

@@ -1,14 +1,15 @@
 """The folder of results. A run changes it only at the end, and loses nothing that a person made."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from mlr_teach.workspace import digest, write_whole
+from mlr_teach.workspace import write_whole
 
 MANIFEST = ".mlr-teach-grades.json"
 FORMAT = 1
@@ -59,15 +60,16 @@ class Folder:
         finally:
             shutil.rmtree(stage, ignore_errors=True)
 
-    def write(self, name: str, content: bytes | str) -> None:
-        content = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    @contextmanager
+    def creating(self, name: str) -> Iterator[IO[bytes]]:
         self.staged(name).parent.mkdir(parents=True, exist_ok=True)
-        self.staged(name).write_bytes(content)
-        self._new[name] = [digest(content)]
+        with self.staged(name).open("wb") as file:
+            yield file
+        self._new[name] = [_fingerprint(self.staged(name))]
 
-    def adopt(self, name: str) -> None:
-        """Take on a file that was written at `staged(name)`."""
-        self._new[name] = [digest(self.staged(name).read_bytes())]
+    def write(self, name: str, content: bytes) -> None:
+        with self.creating(name) as file:
+            file.write(content)
 
     def staged(self, name: str) -> Path:
         return self.path / STAGE / name
@@ -89,7 +91,7 @@ class Folder:
         present = [name for name in names if (self.path / name).is_file()]
         check_unlocked(self.path / name for name in present)
         for name in present:
-            if digest((self.path / name).read_bytes()) not in self._old.get(name, ()):
+            if _fingerprint(self.path / name) not in self._old.get(name, ()):
                 copy = self.keep(self.path / name)
                 self.notes.append(
                     f"{name} had been edited, so it was kept as {KEPT}/{copy.name}. "
@@ -107,6 +109,11 @@ class Folder:
     def _save(self, files: dict[str, list[str]]) -> None:
         stored = {"format": FORMAT, "files": files, **self.memory}
         write_whole(self.path / MANIFEST, json.dumps(stored).encode())
+
+
+def _fingerprint(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def check_unlocked(paths: Iterable[Path]) -> None:

@@ -2,10 +2,10 @@
 
 import json
 import re
-import zipfile
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -45,8 +45,10 @@ ENGINE.globals |= {"headlines": FINAL, "CAPSTONE": CAPSTONE, "counted": counted}
 ENGINE.globals |= {"all_points": all_points, "marking_page": marking_page}
 
 
-def render(template: str, **values: Any) -> str:
-    return ENGINE.get_template(template).render(values)
+def write_page(folder: Folder, name: str, template: str, **values: Any) -> None:
+    """A piece at a time, so that a page about a whole class is never all in memory."""
+    with folder.creating(name) as file:
+        ENGINE.get_template(template).stream(values).dump(file, "utf-8", "replace")
 
 
 def name_pages(entries: list[Entry]) -> None:
@@ -76,12 +78,11 @@ def _slug(text: str, otherwise: str, keep: str = "") -> str:
 def write_feedback(folder: Folder, entries: list[Entry]) -> None:
     """A page a submission, and a zip of those whose senders are known."""
     for entry in entries:
-        folder.write(f"feedback/{entry.page}", render("feedback.html", entry=entry))
+        write_page(folder, f"feedback/{entry.page}", "feedback.html", entry=entry)
     if pages := [entry.page for entry in entries if entry.sender]:
-        with zipfile.ZipFile(folder.staged("feedback.zip"), "w", zipfile.ZIP_DEFLATED) as zipped:
+        with folder.creating("feedback.zip") as file, ZipFile(file, "w", ZIP_DEFLATED) as zipped:
             for page in pages:
                 zipped.write(folder.staged(f"feedback/{page}"), page)
-        folder.adopt("feedback.zip")
 
 
 def write_capstones(folder: Folder, entries: list[Entry]) -> None:
@@ -95,7 +96,7 @@ def write_capstones(folder: Folder, entries: list[Entry]) -> None:
             except Exception as error:  # one file must never stop the class
                 page = "The report could not be drawn. Read it in its notebook."
                 entry.flags["not drawn"] = as_text(f"{page} ({type(error).__name__})")
-            folder.write(f"capstones/{entry.page}", page)
+            folder.write(f"capstones/{entry.page}", page.encode("utf-8", "replace"))
 
 
 def write_marking(folder: Folder, paper: Paper, entries: list[Entry]) -> None:
@@ -103,5 +104,5 @@ def write_marking(folder: Folder, paper: Paper, entries: list[Entry]) -> None:
     for question in paper.written:
         answered = [entry for entry in entries if question.name in entry.marks]
         answered.sort(key=lambda entry: entry.marks[question.name].row)
-        page = render("marking.html", paper=paper, question=question, entries=answered)
-        folder.write(marking_page(paper, question), page)
+        name = marking_page(paper, question)
+        write_page(folder, name, "marking.html", paper=paper, question=question, entries=answered)

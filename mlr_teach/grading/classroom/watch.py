@@ -47,8 +47,10 @@ class Trace:
     errors: dict[int, str] = field(default_factory=dict)
     stopped: str = ""
     done: bool = False
+    last_line: str = ""  # which says why, if no kernel started
 
     def read(self, line: bytes) -> None:
+        self.last_line = line[:200].decode(errors="replace").strip() or self.last_line
         with suppress(ValueError, TypeError, RecursionError):
             match json.loads(line):
                 case {"cell": int(cell)}:
@@ -85,7 +87,7 @@ class Watcher:
                     cwd=scratch,
                     stdin=stdin,
                     stdout=out,
-                    stderr=subprocess.DEVNULL,
+                    stderr=subprocess.STDOUT,
                     start_new_session=True,
                 )
                 family = {process}
@@ -107,7 +109,8 @@ class Watcher:
             if trace.done or trace.stopped:
                 break
             if ended or self.cancelled.wait(0.02):
-                trace.stopped = "ended the kernel"
+                unstarted = f"could not be given a kernel ({trace.last_line})"
+                trace.stopped = "ended the kernel" if trace.begun else unstarted
             elif now - cell_started > allowed:
                 trace.stopped = f"ran for more than {allowed:g} seconds"
             elif now - started > self.limits.whole + STARTUP * (not trace.begun):
