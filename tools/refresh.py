@@ -14,15 +14,15 @@ from pathlib import Path
 
 import click
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from mlr_teach.kernel import this_python
 from mlr_teach.paths import LESSONS
+from mlr_teach.widgets.saving import VIEW
+from mlr_teach.workspace import write_whole
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 SECONDS_A_CELL = 600
 
@@ -30,10 +30,9 @@ SECONDS_A_CELL = 600
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Run every cell with this Python; a ValueError names the first that fails."""
     started = []
-    no_installed_kernels = KernelSpecManager(kernel_dirs=[])
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=no_installed_kernels),
+        km=this_python(),
         timeout=SECONDS_A_CELL,
         record_timing=False,
         store_widget_state=False,
@@ -63,7 +62,7 @@ def tidy(notebook: NotebookNode) -> None:
         for key in ("execution", "ExecuteTime", "trusted"):
             cell.metadata.pop(key, None)
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+            output.get("data", {}).pop(VIEW, None)
 
 
 def refresh(path: Path) -> tuple[bool, str]:
@@ -78,9 +77,7 @@ def refresh(path: Path) -> tuple[bool, str]:
     except ValueError as error:
         return False, f"{path}: not saved: {error}"
     tidy(notebook)
-    draft = path.with_suffix(".ipynb.tmp")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, (nbformat.writes(notebook) + "\n").encode())
     return True, f"{path}: {path.stat().st_size // 1024} kB, {time.perf_counter() - start:.0f} s"
 
 

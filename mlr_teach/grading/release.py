@@ -102,19 +102,16 @@ def stored_key(exercise_set: ExerciseSet) -> str:
 def worked_solution(exercise_set: ExerciseSet, student: str = "", opens: str = "") -> str:
     """The text of the solution notebook, run on a student's sample."""
     import nbformat
-    import zmq
-    from jupyter_client.kernelspec import KernelSpecManager
-    from jupyter_client.manager import AsyncKernelManager
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError
 
+    from mlr_teach.kernel import this_python
+
     key_for(exercise_set, student)  # a fault in the source gets its own message, and sooner
     worked = nbformat.reads(as_file(notebook(exercise_set, True, student, opens)), as_version=4)
-    this_python = KernelSpecManager(kernel_dirs=[])  # not some other installed "python3"
-    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=this_python)
-    kernel.transport_encryption = "auto" if zmq.has("curve") else "disabled"
+    client = NotebookClient(worked, km=this_python(), timeout=300, record_timing=False)
     try:
-        NotebookClient(worked, km=kernel, timeout=300, record_timing=False).execute(cleanup_kc=True)
+        client.execute(cleanup_kc=True)
     except CellExecutionError as error:
         raise ValueError(f"The solution stopped with {error.ename}: {error.evalue}") from error
     return str(nbformat.writes(worked)) + "\n"

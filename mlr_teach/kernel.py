@@ -1,0 +1,13 @@
+"""A kernel for running a notebook from a command."""
+
+import zmq
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+
+
+def this_python() -> AsyncKernelManager:
+    """A kernel of the running Python, not of some other installed "python3"."""
+    no_installed_kernels = KernelSpecManager(kernel_dirs=[])
+    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=no_installed_kernels)
+    kernel.transport_encryption = "auto" if zmq.has("curve") else "disabled"
+    return kernel
