@@ -8,6 +8,7 @@ from scipy.special import fdtrc
 
 from mlr_teach.data import load
 from mlr_teach.formula import label
+from mlr_teach.messages import check_fit
 from mlr_teach.plots.style import GREY, MARKERS, PALETTE
 from mlr_teach.regression import Fit, least_squares, lm
 from mlr_teach.regression.aliasing import require_full_rank
@@ -16,7 +17,6 @@ from mlr_teach.regression.nested import require_residuals
 from mlr_teach.widgets.axis import figures, p_equals, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import Ticks
-from mlr_teach.widgets.simple import require_fit
 
 MOST_GROUPS = 6
 RENTS = "log(price) ~ city * log(sqft) + nbath + nbed + pets"
@@ -24,7 +24,8 @@ RENTS = "log(price) ~ city * log(sqft) + nbath + nbed + pets"
 
 def crossed(fit: Fit) -> tuple[str, str, str, list[str]]:
     """The fit's one interaction, its factor, its numeric term, and the factor's levels."""
-    levels = require_fit(fit).design.levels
+    check_fit(fit)
+    levels = fit.design.levels
     products = [term for term in fit.design.formula.terms if len(term) > 1]
     if fit.has_intercept and [len(term) for term in products] == [2]:
         number, factor = sorted(products[0], key=lambda variable: variable in levels)

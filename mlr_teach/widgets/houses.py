@@ -1,6 +1,7 @@
 """The house-price model of lessons 12 to 15, for widgets that are given no fit."""
 
 from mlr_teach.data import load
+from mlr_teach.messages import check_fit
 from mlr_teach.regression import Fit, lm
 
 PREDICTORS = "HouseAge + NumConvenStores + sale.year + Dist2MRT.kilo + geo.group"
@@ -8,10 +9,9 @@ PREDICTORS = "HouseAge + NumConvenStores + sale.year + Dist2MRT.kilo + geo.group
 
 def house_fit(fit: Fit | None, response: str) -> Fit:
     """The user's fit; or, given none, this response on the case study's five predictors."""
-    if isinstance(fit, Fit):
-        return fit
     if fit is not None:
-        raise ValueError(f"Give this widget a fit from mlr.lm, not a {type(fit).__name__}.")
+        check_fit(fit)
+        return fit
     houses = load("real_estate")
     houses["geo.group"] = (houses["Longitude"] > 121.529) & (houses["Latitude"] > 24.96)
     houses["sale.year"] = houses["TransactionYear"].astype(str)

@@ -10,9 +10,7 @@ def rents_or(fit: Fit | None) -> Fit:
     """The fit, if it has an estimate of σ and of every coefficient; given none, lecture 1's."""
     if fit is None:
         return lm("log(price) ~ city + nbath + nbed + log(sqft) + pets", load("sc_apartments"))
-    if not isinstance(fit, Fit):
-        raise ValueError(f"Give this widget a fit from mlr.lm, not a {type(fit).__name__}.")
+    require_residuals(fit, "This widget")
     if fit.aliased:
         raise ValueError(explanation(fit))
-    require_residuals(fit, "This widget")
     return fit
