@@ -1,6 +1,5 @@
 """When two answers are the same, nearly the same, or not even of the same form."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -60,7 +59,8 @@ def rounded(question: Question, value: Value, key: Value) -> bool:
     ours, exact = aligned(value, key).ravel(), key.numbers.ravel()
     cuts = [exact.round(decimals) for decimals in range(7)]
     cuts += [np.array([float(f"{x:.{digits}g}") for x in exact]) for digits in (2, 3)]
-    was_cut = ours.any() and any(np.allclose(ours, cut, rtol=1e-12, atol=0) for cut in cuts)
+    near = np.linalg.norm(ours - exact) < 0.15 * np.linalg.norm(exact)  # 1 is not a rounded 1.4
+    was_cut = near and any(np.allclose(ours, cut, rtol=1e-12, atol=0) for cut in cuts)
     return bool(was_cut) or agrees(question, value, key, slack=3)
 
 
@@ -103,6 +103,7 @@ def wrong_form(question: Question, value: Value, shape: list[Any]) -> str:
 def _wrong_numbers(value: Value, shape: list[int], opening: str) -> str:
     if value.form != "numbers" or value.shape != shape:
         advice = " Leave out the quotes." if value.form == "text" else ""
+        advice += " Take the part that you need from it." * str(value).startswith("an object")
         return f"{opening} {_describe(value)}, but the question asks for {_count(shape)}.{advice}"
     if not np.isfinite(value.numbers).all():
         return (
@@ -121,4 +122,4 @@ def _describe(value: Value) -> str:
 def _count(shape: list[int]) -> str:
     if len(shape) > 1:
         return f"a {' × '.join(map(str, shape))} array"
-    return f"{math.prod(shape)} numbers" if shape else "one number"
+    return "empty" if 0 in shape else f"{shape[0]} numbers" if shape else "one number"

@@ -78,7 +78,8 @@ def _unmarkable(question: Question, value: Value, sample: Sample) -> Verdict | N
     if value.form == "blank":
         return Verdict(question, "blank", "Replace the `...` with your work, and run the cell.")
     if value.form == "error":
-        return Verdict(question, "error", f"Tried on test inputs, it raised {value}", "", value)
+        message = f"Tried on test inputs, it raised {str(value).rstrip('.')}. {OWN_ARGUMENTS}"
+        return Verdict(question, "error", message, "", value)
     problem = wrong_form(question, value, sample.shapes[question.name])
     return Verdict(question, "form", problem, "", value) if problem else None
 
@@ -105,7 +106,7 @@ def _judge(
         used = (step for step in key.set.lineage(question) if isinstance(step, Question))
         slips = [str(q.number) for q in used if q.name in carried and not earlier[q.name].points]
         if slips:
-            return verdict("follows", FOLLOWS.format(" and ".join(slips))), None
+            return verdict("follows", FOLLOWS.format(" and question ".join(slips))), None
         if not any(agrees(question, value, o.value) for o in target.mistakes.values()):
             return verdict("right", question.why), None  # built on right answers, rounded
     targets = [target, followed] if followed else [target]
@@ -128,8 +129,8 @@ def _advice(key: Key, question: Question, value: Value) -> str:
     if question.kind == "function":
         return WRONG_FUNCTION
     if question.kind == "names":
-        some = set() < names(value) < names(key.targets[question.name].right.value)
-        return "What you have named belongs, but something is missing." if some else WRONG_NAMES
+        given, right = names(value), names(key.targets[question.name].right.value)
+        return TOO_FEW if set() < given < right else TOO_MANY if given > right else WRONG_NAMES
     practised = question.kind != "integer" and not key.set.pool
     if practised and agrees(
         question, value, key_for(key.set, "").targets[question.name].right.value
@@ -160,7 +161,7 @@ def _shaped_like(right: Outcome, value: Value, kind: str) -> Any:
 
 FOLLOWS = (
     "This follows from your answer to question {}, so it earns its points. "
-    "When you mend that answer, run this cell again."
+    "When you have mended that, run this cell again."
 )
 WHOLE = (
     "This comes from the whole data set. Use your own sample, which the cell with your ID "
@@ -171,15 +172,18 @@ ROUNDED = (
     "computed, and round nothing along the way."
 )
 WRONG = (
-    "This is not the answer for your sample, nor a mistake that the check knows. "
-    "Open the hint, and look at each step's result on its own."
+    "This is not the answer, nor a mistake that the check knows. "
+    "Open the hint, and go through your working one step at a time."
 )
 PRACTICE = (
     "This is the answer for the practice sample, so some variables date from before you entered "
     "your ID. Run every cell above this one again."
 )
-WRONG_NAMES = "That is not it for your sample. Check the spelling, then open the hint."
+TOO_FEW = "What you have named belongs, but something is missing."
+TOO_MANY = "Nothing is missing, but something that you have named does not belong."
+WRONG_NAMES = "That is not it for your sample. Open the hint, and use the question's spelling."
+OWN_ARGUMENTS = "Make sure that it uses only its arguments, and no variable from another cell."
 WRONG_FUNCTION = (
-    "Your function runs, but on the test inputs its results are not right. Make sure that it "
-    "uses only its arguments, and no variable from another cell. Then open the hint."
+    f"Your function runs, but on the test inputs its results are not right. {OWN_ARGUMENTS} "
+    "Then open the hint."
 )

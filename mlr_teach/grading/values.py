@@ -114,7 +114,8 @@ def _blame(error: Exception, function: Callable[..., Any]) -> str:
     file = getattr(getattr(function, "__code__", None), "co_filename", None)
     lines = [f.line for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
     where = f" at `{lines[-1]}`" if lines and lines[-1] else ""
-    return f"{type(error).__name__}{where}: {error}"
+    cause = f"nothing there is labelled {error}" if isinstance(error, KeyError) else error
+    return f"{type(error).__name__}{where}: {cause}"
 
 
 def to_json(value: Value) -> dict[str, Any]:

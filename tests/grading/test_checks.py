@@ -141,6 +141,9 @@ class Agreeable:
         ("sigma_hat", key_for(SET, "").variables["sigma_hat"], "wrong", "practice sample"),
         ("rejected", RIGHT["rejected"][0], "wrong", "something is missing"),
         ("rejected", ["horspower"], "wrong", "spelling"),
+        ("rejected", [*RIGHT["rejected"], "another"], "wrong", "does not belong"),
+        ("rejected", [], "form", "This is empty"),
+        ("sigma_hat", object(), "form", "Take the part"),
     ],
 )
 def test_each_kind_of_wrong_answer_gets_its_own_feedback(name, answer, status, says):
