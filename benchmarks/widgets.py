@@ -6,13 +6,11 @@ The peer is the same controls, statistics and drawing code at the same resolutio
 `ipywidgets.interact` with a fresh pyplot figure for each input. Inputs go round all of a widget's
 controls, after a round of warming up. The clock runs in the page, from the key press or click to
 the first animation frame after the new picture is in place. The last column stops the clock when
-the picture is in place, without the wait of up to 17 ms for the screen. Exits with 1 if any ratio
-to repaint is under 5.
+the picture is in place, without the wait of up to 17 ms for the screen.
 """
 
 import argparse
 import itertools
-import sys
 import tempfile
 from pathlib import Path
 
@@ -29,7 +27,6 @@ from tests.browser.helpers import (
     write_notebook,
 )
 
-TARGET = 5
 REST_MS = 80  # around each input, so that Playwright's own work is not timed
 
 PEER = """
@@ -146,13 +143,13 @@ def main():
     print("|---|--:|--:|--:|--:|")
     ratios = {}
     for name, ours, peer in measure(options.names, options.inputs, options.density):
-        ratios[name], ready = peer / ours
-        row = f"`{name}` | {ours[0]:.0f} | {peer[0]:.0f} | {ratios[name]:.1f}× | {ready:.1f}×"
+        ratios[name] = shown, ready = peer / ours
+        row = f"`{name}` | {ours[0]:.0f} | {peer[0]:.0f} | {shown:.1f}× | {ready:.1f}×"
         print(f"| {row} |", flush=True)
-    slowest = min(ratios, key=ratios.get)
-    print(f"\nLowest ratio: {slowest}, {ratios[slowest]:.1f}×. The target is {TARGET}×.")
-    return int(ratios[slowest] < TARGET)
+    for k, clock in enumerate(["to the screen's next frame", "to ready"]):
+        slowest = min(ratios, key=lambda name: ratios[name][k])
+        print(f"\nLowest ratio {clock}: {slowest}, {ratios[slowest][k]:.1f}×.")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

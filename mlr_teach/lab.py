@@ -2,8 +2,10 @@
 
 import secrets
 from pathlib import Path
+from typing import Any
 
 from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
 from mlr_teach.paths import PACKAGE
@@ -13,7 +15,16 @@ OPTIONS = [  # for any server that shows the course, JupyterHub's too
     "--ContentsManager.pre_save_hook=mlr_teach.widgets.saving.keep_pictures",
     f"--LabApp.app_settings_dir={PACKAGE / 'lab_settings'}",
     "--LabApp.extension_manager=readonly",
+    "--ServerApp.kernel_websocket_connection_class=mlr_teach.lab.PromptConnection",
 ]
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Sends a widget's frame at once. TCP would otherwise hold it behind the message before."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
 
 
 def prepare(folder: Path, port: int, browser: bool) -> tuple[ServerApp, str]:
