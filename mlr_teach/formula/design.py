@@ -52,6 +52,8 @@ class Design:
         """X for other rows. A row with a missing value is all NaN."""
         evaluate, complete = self.evaluator(data, self.formula.predictors)
         values = {v: on_rows(v, evaluate, complete) for v in self.formula.variables}
+        if complete.all():
+            return self.assemble(values, len(data))
         X = np.full((len(data), len(self.columns)), np.nan)
         X[complete] = self.assemble(values, int(complete.sum()))
         return X

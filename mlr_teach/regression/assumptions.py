@@ -6,20 +6,27 @@ from scipy.special import fdtrc
 from mlr_teach.messages import check_choice
 from mlr_teach.regression.fit import Fit
 from mlr_teach.regression.nested import FTest, TestResult, chi_square_test, require_residuals
-from mlr_teach.regression.solve import LeastSquares, least_squares
+from mlr_teach.regression.solve import ALIASED, LeastSquares, least_squares
 
 SHAPIRO_ROWS = 5000  # beyond this, the Shapiro–Wilk p-value is not reliable
 
 
-def auxiliary(fit: Fit, columns: list[np.ndarray], y: np.ndarray, given: int) -> LeastSquares:
-    """The regression that a test rests on. It must add something to its first `given` columns."""
-    solution = least_squares(np.column_stack(columns), y)
-    if solution.rank <= given or solution.df_resid == 0:
+def gain(s: LeastSquares, columns: list[np.ndarray], y: np.ndarray) -> tuple[float, int]:
+    """The sum of squares of y that some more columns explain beyond X, and its df."""
+    extra = np.array(columns).T
+    new = s.unexplained(extra)
+    real = np.linalg.norm(new, axis=0) > ALIASED * np.linalg.norm(extra, axis=0)
+    added = least_squares(new[:, real], y)
+    return float(np.sum(added.effects**2)), added.rank
+
+
+def require_df(fit: Fit, *df: int) -> None:
+    """Refuse a test that has no degrees of freedom."""
+    if min(df) < 1:
         raise ValueError(
             f"There is nothing to test: {fit.formula} has too few rows or too few different "
             "fitted values. Judge it by the residual plots."
         )
-    return solution
 
 
 def variance_test(fit: Fit, kind: str = "score") -> TestResult:
@@ -31,14 +38,16 @@ def variance_test(fit: Fit, kind: str = "score") -> TestResult:
     check_choice("kind", kind, ["score", "studentized"])
     require_residuals(fit, "This test")
     s = fit.solution
-    against = s.fitted if kind == "score" else s.X
-    aux = auxiliary(fit, [np.ones(fit.n), against], s.residuals**2, given=1)
-    explained = np.sum(aux.effects[1:] ** 2)
+    variance = fit.sse / fit.n
+    u = s.residuals**2 / variance - 1  # how far each squared residual is from the average
     if kind == "score":
-        statistic = explained / (2 * (fit.sse / fit.n) ** 2)
-        return chi_square_test("Score test of constant variance", statistic, 1)
-    statistic = fit.n * explained / (explained + aux.sse)
-    return chi_square_test("Studentized Breusch–Pagan test", statistic, aux.rank - 1)
+        line = least_squares(np.array([np.ones(fit.n), s.fitted]).T, u)
+        require_df(fit, line.rank - 1, fit.n - 2)
+        return chi_square_test("Score test of constant variance", line.effects[1] ** 2 / 2, 1)
+    extra, q = (0.0, 0) if fit.has_intercept else gain(s, [np.ones(fit.n)], u)
+    require_df(fit, fit.rank + q - 1, fit.df_resid - q)
+    r2 = 1 - (np.sum(s.unexplained(u) ** 2) - extra) / np.sum(u**2)
+    return chi_square_test("Studentized Breusch–Pagan test", fit.n * r2, fit.rank + q - 1)
 
 
 def curvature_test(fit: Fit) -> FTest:
@@ -46,11 +55,11 @@ def curvature_test(fit: Fit) -> FTest:
     require_residuals(fit, "This test")
     s = fit.solution
     z = s.fitted - s.fitted.mean() * fit.has_intercept  # centring changes nothing but accuracy
-    aux = auxiliary(fit, [s.Q, z**2, z**3], s.residuals, given=fit.rank)
-    q = aux.rank - fit.rank
-    F = float(np.sum(aux.effects[fit.rank :] ** 2) / q / aux.sigma**2)
-    p = float(fdtrc(q, aux.df_resid, F))
-    return FTest("RESET test of curvature", "F", F, (q, aux.df_resid), p)
+    explained, q = gain(s, [z * z, z * z * z], s.residuals)
+    df = fit.df_resid - q
+    require_df(fit, q, df)
+    F = (explained / q) / (max(fit.sse - explained, 1e-30 * fit.sse) / df)
+    return FTest("RESET test of curvature", "F", F, (q, df), float(fdtrc(q, df, F)))
 
 
 def normality_test(fit: Fit) -> TestResult:
@@ -74,6 +83,7 @@ def serial_test(fit: Fit, lags: int = 1) -> TestResult:
         raise ValueError(f"lags must be a whole number from 1 to {fit.n - 1}, not {lags!r}.")
     e = fit.solution.residuals
     earlier = [np.concatenate([np.zeros(lag), e[:-lag]]) for lag in range(1, int(lags) + 1)]
-    aux = auxiliary(fit, [fit.solution.Q, *earlier], e, given=fit.rank)
-    statistic = fit.n * np.sum(aux.effects**2) / fit.sse
-    return chi_square_test("Breusch–Godfrey test of serial correlation", statistic, int(lags))
+    explained, q = gain(fit.solution, earlier, e)
+    require_df(fit, q, fit.df_resid - q)
+    statistic = fit.n * explained / fit.sse
+    return chi_square_test("Breusch–Godfrey test of serial correlation", statistic, q)

@@ -10,7 +10,7 @@ from mlr_teach.messages import check_choice, check_level, counted
 from mlr_teach.regression.fit import Fit
 from mlr_teach.regression.influence import slack
 from mlr_teach.regression.nested import require_residuals
-from mlr_teach.regression.solve import LeastSquares
+from mlr_teach.regression.solve import BLOCK, LeastSquares
 from mlr_teach.regression.table import Table
 
 CELLS = 100_000  # resampled rows held at a time
@@ -59,13 +59,16 @@ class Bootstrap:
 def cross_products(Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """The function from counts, how often each resample holds each row, to each resample's ZᵀZ."""
     n, k = Z.shape
-    if n * k * k > 200 * CELLS:  # too large to keep, so work on one resample at a time
+    if n * k * k > 100 * CELLS:  # too large to keep, so work on one resample at a time
 
         def one(count: np.ndarray) -> np.ndarray:
-            drawn = np.flatnonzero(count)
-            rows = Z.take(drawn, axis=0)
-            rows *= np.sqrt(count[drawn])[:, None]
-            return rows.T @ rows
+            drawn, total = np.flatnonzero(count > 0), np.zeros((k, k))
+            roots = np.sqrt(count[drawn])[:, None]
+            for start in range(0, len(drawn), BLOCK):
+                rows = Z.take(drawn[start : start + BLOCK], axis=0)
+                rows *= roots[start : start + BLOCK]
+                total += rows.T @ rows
+            return total
 
         return lambda counts: np.array([one(count) for count in counts])
     i, j = np.triu_indices(k)
@@ -115,7 +118,9 @@ def bootstrap(fit: Fit, resamples: int = 2000, method: str = "cases", seed: int 
     draw, cells = methods[method](s), max(fit.n, fit.rank**2)
     batch = max(1, CELLS // cells, min(64, 10 * CELLS // cells))
     shifts, done, tried = [], 0, 0
-    with tqdm(total=resamples, desc="Resampling", delay=2, leave=False) as progress:
+    with tqdm(
+        total=resamples, desc="Resampling", delay=2, mininterval=0.5, leave=False
+    ) as progress:
         while done < resamples:
             size = min(batch, resamples - done)
             shifts.append(draw(rng, size))

@@ -119,7 +119,8 @@ class Fit:
     @property
     def aliased(self) -> list[str]:
         """The columns that are combinations of earlier ones, and so have no estimate."""
-        return [] if self.rank == len(self.names) else list(self.names.delete(self.solution.kept))
+        kept = set(self.solution.kept)
+        return [column.name for j, column in enumerate(self.design.columns) if j not in kept]
 
     # Sizes and sums of squares (lesson 06)
 

@@ -67,14 +67,15 @@ def require_same_rows(a: Fit, b: Fit) -> None:
 
 def same_response(a: Fit, b: Fit) -> bool:
     """Whether two fits on the same rows have the same y."""
-    return np.allclose(a.solution.y, b.solution.y, rtol=1e-12, atol=0)
+    y, other = a.solution.y, b.solution.y
+    return np.array_equal(y, other) or np.allclose(y, other, rtol=1e-12, atol=0)
 
 
 def is_inside(reduced: Fit, full: Fit) -> bool:
     """Whether every column of the reduced model is a combination of the full model's."""
-    X = reduced.solution.X
-    outside = np.linalg.norm(full.solution.unexplained(X), axis=0)
-    return bool(np.all(outside <= 1e-7 * np.linalg.norm(X, axis=0)))
+    s = reduced.solution  # one arbitrary blend of its columns stands for them all
+    blend = s.X @ (s.root @ np.cos(np.arange(s.rank)))
+    return bool(np.linalg.norm(full.solution.unexplained(blend)) <= 1e-6 * np.linalg.norm(blend))
 
 
 def require_nested(reduced: Fit, full: Fit) -> None:

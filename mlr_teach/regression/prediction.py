@@ -45,7 +45,8 @@ def predict(
     centre = X @ np.nan_to_num(fit.solution.coef)
     columns = {"fit": centre}
     if interval:
-        omega_new = np.sum((X @ fit.solution.root) ** 2, axis=1)
+        W = X @ fit.solution.root
+        omega_new = np.vecdot(W, W)  # xᵀΩx for each row x
         se = fit.sigma * np.sqrt(omega_new + (interval == "prediction"))
         margin = t_critical(fit.df_resid, level) * se
         columns |= {"lower": centre - margin, "upper": centre + margin}
@@ -67,7 +68,7 @@ def design_matrix(fit: Fit, new: Rows) -> pd.DataFrame:
     elif isinstance(new, Mapping):
         new = pd.DataFrame(new if any(np.ndim(value) for value in new.values()) else [new])
     rows = pd.DataFrame(new)
-    return pd.DataFrame(fit.design.matrix(rows), rows.index, fit.names)
+    return pd.DataFrame(fit.design.matrix(rows), rows.index, fit.names, copy=False)
 
 
 def levels(fit: Fit) -> dict[str, list[Any]]:

@@ -107,7 +107,7 @@ class LeastSquares:
 
     def unexplained(self, Y: np.ndarray) -> np.ndarray:
         """The residuals of other responses, the columns of Y, on the same X."""
-        return Y - self.Q @ (self.Q.T @ Y)
+        return Y - self.X @ (self.root @ (self.root.T @ (self.X.T @ Y)))
 
     def subset(self, columns: list[int]) -> tuple[float, int]:
         """The SSE and the rank of the model with only these columns, without touching the rows."""

@@ -6,6 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from scipy import stats
+from statsmodels.stats.diagnostic import het_breuschpagan
 
 import mlr_teach as mlr
 
@@ -47,6 +48,13 @@ def test_r2_is_labelled_uncentred_without_an_intercept(apts, fit):
     assert "uncentred" in str(mlr.lm("price ~ 0 + sqft", apts).summary())
     assert "uncentred" not in str(fit.summary())
     assert "r2" not in mlr.compare([mlr.lm(f, apts) for f in ("price ~ 0 + sqft", "price ~ sqft")])
+
+
+def test_the_variance_test_adds_the_intercept_that_a_model_lacks(apts):
+    fit = mlr.lm("price ~ 0 + sqft + nbed", apts)
+    ours = mlr.variance_test(fit, "studentized")
+    theirs = het_breuschpagan(fit.residuals, fit.X.assign(one=1))
+    assert_allclose([ours.statistic, ours.p], theirs[:2])
 
 
 def test_one_sided_tests(fit):
