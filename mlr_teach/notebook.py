@@ -148,7 +148,8 @@ def is_being_drawn(result: object) -> bool:
     if isinstance(result, np.ndarray) and result.dtype == object:
         result = list(result.flat[:10])
     if isinstance(result, list | tuple):
-        return any(is_being_drawn(item) for item in result[:10])
+        nothing = all(item is None or (type(item) is list and not item) for item in result)
+        return (bool(result) and nothing) or any(is_being_drawn(item) for item in result[:10])
     if isinstance(result, Figure):
         return plt.fignum_exists(getattr(result.canvas.manager, "num", -1))
     return isinstance(result, Artist) or type(result).__module__.startswith(

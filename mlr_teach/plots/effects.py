@@ -92,10 +92,10 @@ def effect(
     if levels is not None:
         groups.name_levels(ax, levels)
     if by is not None:
-        handles, names = (
-            groups.keys(PALETTE[: len(lines)], levels is None),
-            [line.name for line in lines],
-        )
+        handles = groups.keys(PALETTE[: len(lines)], levels is None)
+        for handle in handles if levels is None and not points else []:
+            handle.set_marker("")  # the markers are the dots'
+        names = [line.name for line in lines]
         legend(ax, handles, names, title=plain(by, 24), loc="upper left", bbox_to_anchor=(1, 1))
     response = plain(fit.scale.name if scale == "original" else fit.response, 30)
     centre = "median " if scale == "original" and fit.scale.kind != "identity" else ""
