@@ -1,7 +1,7 @@
 """Time the library beside statsmodels and R, in one run: python benchmarks/library.py [SHAPE ...]
 
 Each figure is the median of several calls, after one call to warm up. Our side always starts from
-a fresh fit, so nothing is served from a cache. R's tasks are in library.R, and are skipped without R.
+a fresh fit, so nothing is served from a cache. R's tasks are in library.R.
 """
 
 import json
@@ -166,7 +166,8 @@ def start_up() -> tuple[str, float, str, float]:
     read = f"import pandas as pd; d = pd.read_csv({str(path)!r}); "
     programs = [
         "import mlr_teach as mlr; print(mlr.lm('price ~ city + sqft', d).summary())",
-        "import statsmodels.formula.api as s; print(s.ols('price ~ city + sqft', d).fit().summary())",
+        "import statsmodels.formula.api as smf; "
+        "print(smf.ols('price ~ city + sqft', d).fit().summary())",
     ]
     env = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 

@@ -18,7 +18,11 @@ CITIES = sorted(set(APTS.city))
 
 
 def predicted(**values):
-    typical = {"city": "Charleston", "sqft": APTS.sqft.quantile(0.5, "higher"), "nbed": APTS.nbed.median()}
+    typical = {
+        "city": "Charleston",
+        "sqft": APTS.sqft.quantile(0.5, "higher"),
+        "nbed": APTS.nbed.median(),
+    }
     return PEER.get_prediction(pd.DataFrame(typical | values)).summary_frame()
 
 
