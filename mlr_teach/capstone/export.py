@@ -29,7 +29,7 @@ def export_report(source: Path, target: Path, show_code: bool = True) -> list[st
     page = Page(show_code, source.parent)
     content = page.render(notebook).encode(errors="replace")
     write_whole(target, content + seal(content))
-    return page.problems
+    return list(dict.fromkeys(page.problems))
 
 
 def seal(content: bytes) -> bytes:

@@ -28,6 +28,8 @@ from mlr_teach.capstone.report import read_report
 
 IMAGES = ["image/png", "image/jpeg", "image/gif"]
 ACTIVE = ["script", "iframe", "object", "embed", "link", "meta", "base", "form", "title"]
+# Any style but that of a pandas Styler's own cells would reach the whole page.
+CELL_STYLES = re.compile(r"(\s*#T_\w+(,\s*#T_\w+)*\s*\{[^{}]*\})+\s*")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -104,6 +106,9 @@ class Page:
         soup = BeautifulSoup(f"<div>{fragment}</div>", "html.parser")
         for tag in soup.find_all(ACTIVE):
             tag.extract()
+        for tag in soup.find_all("style"):
+            if not CELL_STYLES.fullmatch(tag.text):
+                tag.extract()
         for tag in soup.find_all("code", class_="unread"):
             self.problems.append(f"The formula {tag.text.strip()!r} is shown as you typed it.")
         for tag in soup.find_all("img"):

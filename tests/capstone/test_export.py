@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
@@ -83,6 +84,14 @@ def test_text_stays_text():
     page = soup(Page().render({"cells": [text("# A < B\n<script>go()</script>"), cell]}))
     assert not page(["b", "script", "math"])
     assert (page.title.text, page.find(class_="byline").text) == ("A < B", "<b>Zoë</b>")
+
+
+def test_only_a_tables_own_styles_are_kept():
+    table = pd.DataFrame({"r": [0.1, 0.9, 0.9]}).style.background_gradient().to_html()
+    cell = {"cell_type": "code", "outputs": [{"data": {"text/html": table}}]}
+    hiding = ["body { display: none }", "#T_1 { top: 0 } body { display: none }"]
+    page = soup(Page().cells([*(text(f"<style>{css}</style>") for css in hiding), cell]))
+    assert ["background-color" in style.text for style in page("style")] == [True]
 
 
 def test_pictures_come_from_attachments_and_the_notebooks_folder_only(tmp_path):
