@@ -33,6 +33,8 @@ def solution(name: str, student: str, output: Path) -> None:
     from mlr_teach.workspace import write_whole
 
     exercise_set = load_key(name)
+    if output.suffix.lower() != ".ipynb":
+        raise ValueError(f"The notebook's name must end in .ipynb, and {output.name!r} does not.")
     if output.exists():
         raise ValueError(f"{output} exists, and may hold your work. Give another file after -o.")
     text = worked_solution(exercise_set, student, str(Path(name).resolve()) if "." in name else "")

@@ -63,6 +63,8 @@ def open_paper(name_or_path: str | Path, beside: bool = True) -> ExerciseSet | Q
     numbered = [found for found in bundled_sets() if name.zfill(2) in (found, found[:2])]
     if numbered:
         return find_set(numbered[0])
+    if path.suffix.lower() in (".md", ".json") and not path.is_file():
+        raise ValueError(f"There is no file {path.name!r} in {path.resolve().parent}.")
     if path.suffix.lower() == ".md":
         return read_source(path)
     if path.suffix.lower() == ".json":

@@ -10,6 +10,7 @@ from mlr_teach.grading.questions import ExerciseSet, Paper
 from mlr_teach.grading.records import FORMAT, Answer, Record, Submission
 
 RUN_ALL = 'Choose Kernel > "Restart Kernel and Run All Cells", then save.'
+OTHER_SAMPLE = "other sample"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,10 @@ def mark_submission(submission: Submission, exercise_set: ExerciseSet) -> Result
         history[question.name] = Answer(answer.value, answer.attempts, mistakes)
     flags = dict(result.flags)
     if any(record.fingerprint != key.sample.fingerprint for record in records):
-        flags["other sample"] = "Some answers were recorded on a sample that is not this ID's."
+        flags[OTHER_SAMPLE] = (
+            "Some answers were recorded on a sample that is not this ID's. It may be another "
+            "student's, or come from another release of the set."
+        )
     return Result(exercise_set, result.student, "ok", "", result.written, verdicts, history, flags)
 
 

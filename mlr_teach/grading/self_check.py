@@ -16,7 +16,10 @@ def self_check(file: Path, key: Path | None = None) -> str:
     submission = read_notebook(file)
     name = submission.set_name
     if not name:
-        raise ValueError(f"{file} is not an exercise notebook: it never calls mlr.exercise.")
+        raise ValueError(
+            f"{file} is not an exercise notebook: it never calls mlr.exercise. "
+            "To check a capstone, run mlr.check_report() in it."
+        )
     if key is None and name not in bundled_sets():  # a file beside it may not be the instructor's
         raise ValueError(
             _printable(

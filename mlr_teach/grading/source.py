@@ -18,7 +18,7 @@ TOKEN = re.compile(
     r"|^(?P<level>\#{2,3})[^\S\n]+(?P<title>[^\n]+)$",
     re.S | re.M,
 )
-MISTAKE = re.compile(r"\*\*(.+?)\*\*\s*`([^`]+)`\s*(\S.*)", re.S)
+MISTAKE = re.compile(r"\*\*(.+?)\*\*\s*(``?)(.+?)\2(?!`)\s*(\S.*)", re.S)
 CHOICE = re.compile(r"\[([ xX])\]\s*(.+?)\n\s*>\s*(\S.*)", re.S)
 ROLES = {"python": "code", "yaml": "yaml"} | {
     f"python {role}": role for role in ("show", "draw", "inputs", "starter")
@@ -163,7 +163,7 @@ def question(section: Section, taken: list[str], demo: str) -> Question:
         "helpers": section.of("mistakes", "code"),
         "mistakes": tuple(
             Mistake(label, compile(code, f"{section.where}, mistake {label!r}", "eval"), message)
-            for label, code, message in section.items(
+            for label, _, code, message in section.items(
                 "mistakes", MISTAKE, "- **label** `expression` message"
             )
         ),

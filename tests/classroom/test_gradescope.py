@@ -81,6 +81,7 @@ def test_both_scripts_really_run(tmp_path):
         ({"a.ipynb": b"{"}, "not a whole Jupyter notebook"),
         ({"a.ipynb": cleared(work())}, "Run All"),
         ({"a.ipynb": work("")}, "Enter your ID"),
+        ({"a.ipynb": json.dumps(work("zed")).replace("zed", "jdoe").encode()}, "not this ID's"),
         ({"a.ipynb": work(), "b.ipynb": work("jdoe", SLIP)}, "Keep only one"),
     ],
 )

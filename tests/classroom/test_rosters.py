@@ -175,6 +175,17 @@ def test_a_quiz_needs_its_key(grade, tmp_path):
     assert grade(files, "--key", key).column("score") == {"jdoe": "12"}
 
 
+def test_the_key_of_another_release_puts_nothing_in_the_gradebook(grade, roster, tmp_path):
+    for sitting in "ab":
+        mlr_teach("release", "4", "-o", tmp_path / sitting, "--quiz", "--pool", "1")
+    right, other = (tmp_path / s / "instructor/04_inference_quiz.key.json" for s in "ab")
+    files = {"doe_11_5_quiz.ipynb": simulate(load_key(right), "jdoe")}
+    options = (*roster(canvas_rows({11: "jdoe"})), "--automatic-only", "--key")
+    graded = grade(files, *options, other)
+    assert (graded.column("status"), graded.uploaded()) == ({"jdoe": "held"}, {"jdoe": ""})
+    assert grade(files, *options, right).uploaded() == {"jdoe": "17"}
+
+
 @pytest.mark.parametrize("size", [36, pytest.param(300, marks=pytest.mark.slow)])
 def test_a_class_from_the_zip_to_the_gradebook(tmp_path, roster, size):
     students = list(simulated_class(size))

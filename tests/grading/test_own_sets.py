@@ -106,6 +106,35 @@ def test_a_quiz_records_answers_and_holds_no_key(monkeypatch):
     assert marked(mistaken, key).score == key.possible - 6
 
 
+def test_a_mistake_may_quote_a_name_in_backticks():
+    formula = '"flipper_length_mm ~ body_mass_g", birds).coef["body_mass_g"]`'
+    source = EXAMPLE.replace(f"`mlr.lm({formula}", f"``mlr.lm({formula}`").replace(
+        '~ body_mass_g", birds', '~ `body_mass_g`", birds'
+    )
+    assert source.count("`") == EXAMPLE.count("`") + 4
+    hw1 = parse(source, "hw1", "hw1.md")
+    result = marked(simulate(hw1, "jdoe", {"slope": "simple slope"}), hw1)
+    assert result.verdicts["slope"].message.startswith("This model leaves out")
+
+
+def test_a_quiz_with_a_faulty_solution_is_marked_by_a_mended_release():
+    Path("hw1.md").write_text(EXAMPLE.replace("500 * slope", "50 * slope"), encoding="utf-8")
+    command = ("release", "hw1.md", "--quiz", "--pool", 2, "-o")
+    mlr_teach(*command, "first")
+    first = load_key("first/instructor/hw1_quiz.key.json")
+    slope = key_for(first, "jdoe").targets["slope"].right.thing
+    saved = simulate(first, "jdoe", {"gain": 500 * slope})
+    Path("hw1.md").write_text(EXAMPLE, encoding="utf-8")
+    mlr_teach(*command, "mended", "--seed", first.seed)
+    result = marked(saved, load_key("mended/instructor/hw1_quiz.key.json"))
+    assert (marked(saved, first).score, result.score, result.flags) == (2, 3, {})
+
+
+def test_a_misnamed_file_is_refused():
+    assert "no file 'hw2.md'" in mlr_teach("solution", "hw2.md", "-o", "s.ipynb").output
+    assert "end in .ipynb" in mlr_teach("solution", "hw1.md", "-o", "s.html").output
+
+
 def test_a_course_set_as_homework_is_its_notebook_alone():
     assert mlr_teach("release", "04_inference", "-o", "out").exit_code == 0
     assert [path.name for path in Path("out").rglob("*.*")] == ["04_inference.ipynb"]

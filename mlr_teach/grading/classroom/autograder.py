@@ -10,6 +10,7 @@ from mlr_teach.grading import ExerciseSet, load_key
 from mlr_teach.grading.classroom.downloads import list_files
 from mlr_teach.grading.classroom.entries import FINAL, Entry, read_entry
 from mlr_teach.grading.draw import same_id
+from mlr_teach.grading.results import OTHER_SAMPLE, RUN_ALL
 from mlr_teach.grading.simulate import simulate
 
 Json = dict[str, Any]
@@ -74,6 +75,8 @@ def _notebook(submission: Path, key: ExerciseSet) -> Entry:
         raise ValueError(reasons[0] if reasons else f"Choose your .ipynb file for {key.name}.")
     if not marked[0].student:
         raise ValueError("Enter your ID in the notebook's first cell, run all cells, and save.")
+    if OTHER_SAMPLE in marked[0].flags:
+        raise ValueError(f"{marked[0].flags[OTHER_SAMPLE]} Use this assignment's files. {RUN_ALL}")
     return marked[0]
 
 

@@ -8,6 +8,7 @@ from mlr_teach.grading.classroom.entries import CAPSTONE, NO_SET, Entry
 from mlr_teach.grading.classroom.roster import Person, Roster
 from mlr_teach.grading.draw import same_id
 from mlr_teach.grading.questions import Paper
+from mlr_teach.grading.results import OTHER_SAMPLE
 from mlr_teach.messages import listed
 
 HANDED_IN = (".ipynb", ".pdf", ".html", ".doc", ".docx", ".py", ".zip")
@@ -116,6 +117,7 @@ def check_ids(entries: list[Entry], roster: Roster | None) -> dict[Entry, Person
     for entry in entries:
         if entry.status == "ok" and not entry.student and entry.paper is not CAPSTONE:
             entry.held = True  # the practice sample's solutions are public
+        entry.held |= OTHER_SAMPLE in entry.flags  # the key may be the wrong one
     return people
 
 
