@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 from mlr_teach.data import load
 from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
 from mlr_teach.regression import Fit, least_squares, lm
-from mlr_teach.widgets.axis import figures, signed, span
+from mlr_teach.widgets.axis import brief, figures, signed, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice
 from mlr_teach.widgets.rents import rents_or
@@ -64,12 +64,13 @@ class Baseline(Widget):
     def draw(self, left: Axes, right: Axes) -> Move:
         count, fitted = len(self.names), self.compute(0).fitted
         places = np.arange(count)
-        draw_matrix(left, self.rows, self.names)
+        names = [brief(str(name), 12) for name in self.names]
+        draw_matrix(left, self.rows, names)
         cover = Rectangle((0, -0.5), 1, count, fc="white", ec=GREY, ls=":", animated=True)
         left.add_patch(cover)
         note = left.text(0, 0, "left out", rotation=90, ha="center", va="center", animated=True)
         right.set(xlim=span(fitted, margin=0.15), ylim=(count - 0.5, -0.5), xlabel=self.response)
-        right.set_yticks(places, self.names)
+        right.set_yticks(places, names)
         right.locator_params(axis="x", nbins=5)
         right.plot(fitted, places, "o", color=BLUE, ms=9, animated=True, zorder=3)
         level = right.axvline(fitted[0], color=INK, ls="--", lw=1.2, animated=True)
@@ -113,7 +114,7 @@ class Baseline(Widget):
         return (
             f"The intercept, {self.text(n.intercept)}, is the mean for {self.names[n.baseline]}, "
             "and each other coefficient is a difference from it. "
-            f"Q = {figures(n.q, 5)}, whichever baseline you pick."
+            f"Q = {figures(n.q, 5)}{', as with any other baseline' if n.baseline else ''}."
         )
 
 

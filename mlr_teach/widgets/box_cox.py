@@ -12,6 +12,7 @@ from mlr_teach.widgets.axis import signed, slider_over, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice
 from mlr_teach.widgets.houses import house_fit
+from mlr_teach.widgets.limits import require_few_rows
 
 EDGE = 4  # the middle panel pins larger residuals here, so that the bulk can be seen
 KNOWN = {-1: "the reciprocal", 0: "the log", 0.5: "the square root", 1: "no change"}
@@ -66,6 +67,7 @@ class BoxCox(Widget):
                 f"This widget chooses the transformation, so it cannot start from {fit.formula}. "
                 "Fit the untransformed response on at least one predictor."
             )
+        require_few_rows(fit)
         self.profiles = {"none": Profile(fit)}
         options = {"No row": "none"}
         y = np.where(self.profiles["none"].free, fit.solution.y, np.nan)
@@ -107,7 +109,7 @@ class BoxCox(Widget):
         every = (p.points(lam) for p in self.profiles.values() for lam in grid[::4])
         fitted, residuals = zip(*every, strict=True)
         cloud.axhline(0, color=GREY, lw=0.8)
-        cloud.set(xlim=span(*fitted), ylim=span(-EDGE, EDGE))
+        cloud.set(xlim=span(-1, 1, *fitted), ylim=span(-EDGE, EDGE))
         cloud.set(xlabel="Standardised fitted value", ylabel="Standardised residual")
         cloud.set_title(f"Residuals (◆ beyond ±{EDGE})")
         qq.plot(profile.normal, profile.normal, "--", color=GREY, lw=1)

@@ -52,7 +52,7 @@ class Correlation(Widget):
         point="Collinearity does not bias the slopes. It makes each of them imprecise.",
         minutes=5,
     )
-    panels = (2, 3)
+    panels = (1, 1)
     height = 340
 
     def __init__(self) -> None:
@@ -86,6 +86,8 @@ class Correlation(Widget):
         ends = span(*(self.compute(r, rows).slopes for r in (-0.99, 0.99) for rows in SIZES))
         right.set(xlim=ends, ylim=ends, title="Estimates: a dot a sample")
         right.set(xlabel="Estimated slope of x₁", ylabel="Estimated slope of x₂")
+        for ax in (left, right):
+            ax.set_box_aspect(1)  # or a round cloud would look stretched already
         right.axhline(0, color=GREY, lw=0.8)
         right.axvline(0, color=GREY, lw=0.8)
         right.axvline(BETA[1], color=ORANGE, ls="--", lw=1.2)

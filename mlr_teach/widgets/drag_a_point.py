@@ -9,8 +9,9 @@ from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE, RED
 from mlr_teach.regression import Fit, least_squares
 from mlr_teach.regression.influence import cooks_distance, standardized
 from mlr_teach.regression.nested import require_residuals
-from mlr_teach.widgets.axis import figures, signed, slider_over, span
+from mlr_teach.widgets.axis import figures, nonzero, signed, slider_over, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
+from mlr_teach.widgets.limits import require_few_rows
 from mlr_teach.widgets.simple import simple
 
 VERDICTS = {  # by whether the point has high leverage, and whether it has a large residual
@@ -47,12 +48,13 @@ class DragAPoint(Widget):
     def __init__(self, fit: Fit | None = None) -> None:
         self.data = data = simple(fit, city="Rock Hill")
         require_residuals(data.fit, "Measuring influence")
+        require_few_rows(data.fit)
         self.without = data.fit.solution
         low, high, wide = data.x.min(), data.x.max(), np.ptp(data.x)
         ends = np.array([low - 0.2 * wide, high + 1.5 * wide])
         heights = span(data.y, polyval(ends, self.without.coef), margin=0.25)
-        x = high + 0.25 * wide
-        y = polyval(x, self.without.coef) - 0.12 * np.ptp(heights)
+        x = (data.x.mean() + high) / 2  # an unremarkable start, which answers no question
+        y = polyval(x, self.without.coef) + self.without.sigma
         super().__init__(
             x=slider_over(data.x_label, ends[0], ends[1], x),
             y=slider_over(data.y_label, *heights, y),
@@ -107,7 +109,7 @@ class DragAPoint(Widget):
         high = n.leverage > 2 * 2 / (self.data.fit.n + 1)  # twice the mean leverage
         pull = "strong" if n.cooks_d > 1 else "notable" if n.cooks_d > 0.5 else "little"
         return (
-            f"{VERDICTS[high, abs(n.standardized) > 2]}: leverage {n.leverage:.2f}, "
+            f"{VERDICTS[high, abs(n.standardized) > 2]}: leverage {nonzero(n.leverage, 2)}, "
             f"standardised residual {signed(n.standardized)}. It takes the slope from "
             f"{figures(self.without.coef[1])} to {figures(n.slope)}. "
             f"Cook's distance is {n.cooks_d:.2f}: {pull} influence."

@@ -14,9 +14,10 @@ from mlr_teach.regression import Fit, least_squares, lm
 from mlr_teach.regression.aliasing import require_full_rank
 from mlr_teach.regression.inference import t_critical
 from mlr_teach.regression.nested import require_residuals
-from mlr_teach.widgets.axis import figures, p_equals, span
+from mlr_teach.widgets.axis import brief, figures, p_equals, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import Ticks
+from mlr_teach.widgets.limits import require_few_rows
 
 MOST_GROUPS = 6
 RENTS = "log(price) ~ city * log(sqft) + nbath + nbed + pets"
@@ -65,6 +66,7 @@ class GroupSlopes(Widget):
         interaction, factor, self.variable, self.groups = crossed(fit)
         require_full_rank(fit, "Drawing a line for each group")
         require_residuals(fit, "Testing the slopes")
+        require_few_rows(fit)
         X, where = fit.solution.X, fit.positions
         dummies = X[:, where[factor]]
         self.member = np.column_stack([1 - dummies.sum(axis=1), dummies])  # a column a group
@@ -114,7 +116,7 @@ class GroupSlopes(Widget):
         left.set(xlim=span(self.x), ylim=span(*(v for n in states for v in (n.adjusted, n.lines))))
         left.set_title("Other predictors held at their means" if self.others.size else "")
         right.axvline(states[0].slopes[0], color=GREY, ls="--", lw=1)
-        right.set_yticks(range(k), [group[:14] for group in self.groups])
+        right.set_yticks(range(k), [brief(group) for group in self.groups])
         right.set(xlim=span(*(n.intervals for n in states)), ylim=(k - 0.5, -0.5))
         right.set(xlabel="Slope, with 95% interval", title="Dashed: one for all")
         layers = [

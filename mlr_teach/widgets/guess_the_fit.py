@@ -11,6 +11,7 @@ from mlr_teach.regression.nested import require_residuals
 from mlr_teach.widgets.axis import figures, slider_over, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import checkbox
+from mlr_teach.widgets.limits import require_few_rows
 from mlr_teach.widgets.simple import simple
 
 
@@ -41,6 +42,7 @@ class GuessTheFit(Widget):
     def __init__(self, fit: Fit | None = None) -> None:
         self.data = data = simple(fit, city="Rock Hill")
         require_residuals(data.fit, "Guessing the fit")
+        require_few_rows(data.fit)
         self.centre, self.best = data.x.mean(), data.fit.solution
         self.arm = 0.8 * max(data.x - self.centre, key=abs)  # from the pivot to the square handle
         mean, spread, slope = data.y.mean(), data.y.std(), self.best.coef[1]

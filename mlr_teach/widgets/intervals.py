@@ -1,5 +1,6 @@
 """Describe a new row, and see its confidence and prediction intervals (lesson 05)."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 from typing import Any
@@ -12,7 +13,7 @@ from mlr_teach.messages import check_choice
 from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
 from mlr_teach.regression import Fit
 from mlr_teach.regression.inference import t_critical
-from mlr_teach.widgets.axis import figures, slider_over, span
+from mlr_teach.widgets.axis import figures, nonzero, slider_over, span
 from mlr_teach.widgets.base import Demo, Impossible, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice, steps
 from mlr_teach.widgets.rents import rents_or
@@ -46,9 +47,9 @@ class Intervals(Widget):
         lesson="05_prediction",
         question="Some apartments have 5 bedrooms, and many have about 600 ft². Ask for both. "
         "Which widens by the larger factor: the confidence or the prediction interval?",
-        answer="The confidence interval: it becomes over three times as wide, as no apartment "
-        "in the data is like this one. The prediction interval is mostly the scatter of single "
-        "rents, so it grows by a fifth. Both rest on a model that nothing here can check.",
+        answer="The confidence interval: it becomes over three times as wide as at the start, as "
+        "no apartment in the data is like this one. The prediction interval is mostly the scatter "
+        "of single rents, so it grows by a fifth. Out there, no data can check the model.",
         moves=(
             "Compare the two bands: one is for the median rent, the other for one apartment's.",
             "Slide the area from end to end. The blue band is narrow where the data are.",
@@ -118,13 +119,22 @@ class Intervals(Widget):
 
     def heights(self) -> tuple[float, float]:
         """Limits that hold the data, and the bands wherever the controls can go."""
-        data, reach = self.fit.data, [self.observed()]
-        ends = {name: span(data[name], margin=0) for name in self.controls if name in self.numeric}
-        options = [ends.get(name) or self.fit.levels[name][:8] for name in self.controls]
-        corners = pd.DataFrame(product(*options), columns=list(self.controls))
+        reach = [self.observed()]
         with suppress(ValueError):
+            options = map(self.extremes, self.controls)
+            corners = pd.DataFrame(product(*options), columns=list(self.controls))
             reach.append(self.bands(corners.to_dict("list"))[1])
         return span(*reach, margin=0.03)
+
+    def extremes(self, name: str) -> Sequence[Any]:
+        """A number's two ends, or the levels of a factor: of many, the lowest and the highest."""
+        if name in self.numeric:
+            return span(self.fit.data[name], margin=0)
+        levels = self.fit.levels[name]
+        if len(levels) <= 8:
+            return levels
+        _, bands = self.bands({name: levels})
+        return [levels[bands[0].argmin()], levels[bands[-1].argmax()]]
 
     def observed(self) -> np.ndarray:
         """The responses, on the scale of the picture."""
@@ -176,11 +186,11 @@ class Intervals(Widget):
         name = "rent" if self.labels else self.response
         middle = "median" if self.fit.scale.kind == "log" else "mean"
         largest = self.fit.solution.leverage.max()
-        warning = f", above the largest in the data ({largest:.3f}): an extrapolation"
+        warning = f", above the largest in the data ({nonzero(largest, 3)}): an extrapolation"
         return (
             f"The {middle} {name} is estimated at {centre}, with a confidence interval of {low} "
             f"to {high}. The prediction interval for one new value is {lowest} to {highest}. "
-            f"Ω_new is {n.omega:.3f}{warning if n.omega > largest * (1 + 1e-6) else ''}."
+            f"Ω_new is {nonzero(n.omega, 3)}{warning if n.omega > largest * (1 + 1e-6) else ''}."
         )
 
 

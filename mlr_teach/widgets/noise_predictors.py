@@ -12,6 +12,7 @@ from mlr_teach.regression import Fit, least_squares
 from mlr_teach.widgets.axis import signed, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import Counter, slider
+from mlr_teach.widgets.limits import require_few_rows
 from mlr_teach.widgets.rents import rents_or
 
 MOST, SEED = 200, 6
@@ -40,12 +41,13 @@ class NoisePredictors(Widget):
 
     def __init__(self, fit: Fit | None = None) -> None:
         self.fit = rents_or(fit)
+        require_few_rows(self.fit)
         self.most = min(MOST, self.fit.df_resid - 1)
         if not self.most:
             raise ValueError("One more column would fit every row exactly. Use more rows.")
         self.simulate = lru_cache(maxsize=1)(self.paths)
         super().__init__(
-            added=slider("Noise columns", 0, self.most, 1, self.most // 10),
+            added=slider("Noise columns", 0, self.most, 1, 0),
             sample=Counter("New noise"),
         )
 

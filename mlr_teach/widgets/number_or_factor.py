@@ -65,6 +65,11 @@ class NumberOrFactor(Widget):
                 f"{data.x_label} has {len(self.at):,} different values. "
                 f"Choose a predictor with 3 to {MOST_VALUES}, such as a count."
             )
+        if self.counts.max() == 1:
+            raise ValueError(
+                f"No two rows share a value of {data.x_label}, so a factor would fit them all "
+                "exactly. Choose a predictor whose values repeat, such as a count."
+            )
         levels = merge_rare(self.counts)
         grid = pd.DataFrame({"x": self.at, "value": range(len(self.at)), "level": levels})
         rows = grid.iloc[place].reset_index(drop=True).assign(y=data.y)
@@ -94,8 +99,9 @@ class NumberOrFactor(Widget):
         left.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
         right.axhline(0, color=GREY, lw=1)
         places = np.arange(len(at) - 1)
-        shown = places[:: -(-len(places) // 5)]
-        right.set_xticks(shown, [f"{at[i]:.4g}→{at[i + 1]:.4g}" for i in shown])
+        names = [f"{at[i]:.4g}→{at[i + 1]:.4g}" for i in places]
+        every = 1 + sum(len(name) + 2 for name in names) // 30  # about 30 letters fit across
+        right.set_xticks(places[::every], names[::every])
         right.set(xlim=(-0.6, len(places) - 0.4), ylim=span(0, *(n.steps for n in states)))
         right.set(xlabel=self.labels[0], ylabel="Change in the mean", title="Steps")
         intervals = LineCollection([], color=BLUE, lw=2, animated=True)

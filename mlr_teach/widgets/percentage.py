@@ -9,7 +9,7 @@ from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
 from mlr_teach.regression import Fit
 from mlr_teach.regression.interpret import NoPlainReading, check_free
 from mlr_teach.regression.wording import log_factor
-from mlr_teach.widgets.axis import figures, on_notch, span
+from mlr_teach.widgets.axis import brief, figures, on_notch, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice, slider
 from mlr_teach.widgets.houses import house_fit
@@ -114,7 +114,7 @@ class Percentage(Widget):
         ]
 
         def move(n: Numbers) -> None:
-            label.set_text(f"{n.coefficient} {n.difference:+,g}".replace(" -", " −"))
+            label.set_text(f"{brief(n.coefficient)} {n.difference:+,g}".replace(" -", " −"))
             for bar, dot, height in zip(pair, dots, [n.shortcut, n.exact], strict=True):
                 bar.set_height(height)
                 dot.set_data([n.change], [height])

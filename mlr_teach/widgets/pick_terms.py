@@ -34,9 +34,9 @@ class PickTerms(Widget):
         lesson="10_model_selection",
         question="Weight alone explains 80% of the variation in log price. If we add a useless "
         "term, what happens to R², to AIC and to BIC?",
-        answer="R² creeps up, as it does for any term. AIC and BIC get worse: both reward a lower "
-        "SSE, but AIC charges 2 for each coefficient and BIC log(195) = 5.3. With its higher "
-        "fee, BIC settles on six slopes where AIC takes ten.",
+        answer="R² creeps up, as it does for any term. AIC and BIC usually get worse: both reward "
+        "a lower SSE, but AIC charges 2 for each coefficient and BIC log(195) = 5.3. With its "
+        "higher fee, BIC settles on six slopes where AIC takes ten.",
         moves=(
             "Tick horsepower, then bore: R² never falls, but bore sends AIC and BIC up.",
             "Untick bore, and let the class call out terms to bring BIC's orange dot down to 0.",

@@ -9,9 +9,10 @@ from matplotlib.text import Text
 
 from mlr_teach.plots.style import BLUE, GREEN, GREY, INK, ORANGE
 from mlr_teach.regression import Fit
-from mlr_teach.widgets.axis import figures, signed, slider_over, span
+from mlr_teach.widgets.axis import brief, figures, signed, slider_over, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import slider
+from mlr_teach.widgets.limits import require_few_rows
 from mlr_teach.widgets.rents import rents_or
 
 # The picture is drawn in a cube from −1 to 1 on each side. SQUARE goes once round its floor.
@@ -45,6 +46,7 @@ class Plane(Widget):
 
     def __init__(self, fit: Fit | None = None) -> None:
         self.fit = fit = two_predictors(fit)
+        require_few_rows(fit)
         self.labels, self.x, y = list(fit.names[1:]), fit.solution.X[:, 1:], fit.solution.y
         self.centred = self.x - self.x.mean(axis=0)
         data = np.column_stack([self.x, y])
@@ -122,14 +124,14 @@ class Plane(Widget):
                 sticks[side].set_data(*lines[rows].reshape(-1, 2).T)
                 dots[side].set_data(*tops[rows].T)
             for j, text in enumerate(names):
-                name_edge(text, self.labels[j], n.camera, j)
+                name_edge(text, brief(self.labels[j]), n.camera, j)
 
         return move
 
     def draw_side(self, ax: Axes, j: int, extremes: list[Numbers]) -> Move:
         """The residuals against predictor j, with their trend."""
         x, ends = self.x[:, j], np.array(span(self.x[:, j], margin=0.08))
-        ax.set(xlim=ends, ylim=span([n.residuals for n in extremes]), xlabel=self.labels[j])
+        ax.set(xlim=ends, ylim=span([n.residuals for n in extremes]), xlabel=brief(self.labels[j]))
         ax.set_ylabel("Residual")
         ax.axhline(0, color=INK, lw=0.6)
         (dots,) = ax.plot([], [], "o", color=GREY, alpha=0.4, ms=3, mew=0, animated=True)

@@ -1,5 +1,6 @@
 """The widgets on a projector: a gallery, and for each demo one screen with a question."""
 
+import re
 from html import escape
 from pathlib import Path
 
@@ -68,4 +69,5 @@ def box(style: str, *children: ipw.Widget) -> ipw.Box:
 
 
 def text(tag: str, words: str, style: str = "mlr-heading") -> ipw.HTML:
+    words = re.sub(" ([<>=]) ", "\xa0\\1\xa0", words)  # no line breaks inside "β > 0"
     return ipw.HTML(f"<{tag}>{escape(words)}</{tag}>", _dom_classes=[style])

@@ -1,34 +1,37 @@
 """Draw the rows again, refit, and watch the bootstrap's histogram grow (lesson 15)."""
 
+from copy import deepcopy
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
 from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
-from mlr_teach.regression import Fit, bootstrap, least_squares
+from mlr_teach.regression import Fit, bootstrap
+from mlr_teach.regression.bootstrap import cases
 from mlr_teach.widgets.axis import figures, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice, steps
 from mlr_teach.widgets.houses import house_fit
+from mlr_teach.widgets.limits import MOST_ROWS, require_few_rows
 
 STOPS = [*range(1, 20), *range(20, 100, 10), *range(100, 2001, 100)]
 ENOUGH = 40  # with fewer resamples, not even one falls in each 2.5% tail
+MOST_CELLS = 400_000  # of X, since every resample is fitted before the first picture
 SEED = 1
 
 
 def refits(fit: Fit) -> tuple[np.ndarray, dict[int, np.ndarray]]:
     """Each resample's coefficients and, at the slider's stops, how often it drew each row."""
     rng, s = np.random.default_rng(SEED), fit.solution
-    draws: list[np.ndarray] = []
-    times = {}
-    while len(draws) < STOPS[-1]:
-        rows = rng.integers(fit.n, size=fit.n)
-        again = least_squares(s.X[rows], s.y[rows])
-        if np.array_equal(again.kept, s.kept):  # one that loses a level is drawn again
-            draws.append(again.coef)
-            if len(draws) in STOPS:
-                times[len(draws)] = np.bincount(rows, minlength=fit.n)
-    return np.array(draws), times
+    draw, times = cases(s), {}
+    shifts: list[np.ndarray] = []
+    for stop in STOPS:
+        while len(shifts) < stop:  # one that loses a level is drawn again
+            replay = deepcopy(rng)
+            shifts.extend(draw(rng, max(1, stop - len(shifts) - 1)))  # the last comes alone
+        times[stop] = np.bincount(replay.integers(fit.n, size=fit.n), minlength=fit.n)
+    return s.coef + np.array(shifts) @ s.root.T, times
 
 
 class Resample(Widget):
@@ -54,6 +57,7 @@ class Resample(Widget):
 
     def __init__(self, fit: Fit | None = None) -> None:
         self.fit = fit = house_fit(fit, "log(PriceUnitArea)")
+        require_few_rows(fit, min(MOST_ROWS, MOST_CELLS // len(fit.names)))
         bootstrap(fit, 200)  # refuses a fit that too few resamples could estimate
         self.draws, self.times = refits(fit)
         names = [name for name in fit.names if name not in fit.aliased]

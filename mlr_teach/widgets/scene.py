@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import AutoLocator
 from PIL import Image
 
 from mlr_teach.plots.style import STYLE
@@ -45,6 +46,17 @@ def lay_out(figure: Figure, panels: Sequence[float], height: float, size: Size) 
     return list(figure.subplots(1, len(panels), width_ratios=panels, squeeze=False)[0])
 
 
+def fit_labels(ax: Axes) -> None:
+    """Wrap long names, and use fewer ticks if the numbers under the panel would run together."""
+    for label in (ax.xaxis.label, ax.yaxis.label):
+        label.set_text(textwrap.fill(label.get_text(), 32))
+    if isinstance(ax.xaxis.get_major_locator(), AutoLocator):
+        letters = max((len(tick.get_text()) for tick in ax.get_xticklabels()), default=0)
+        if letters > 4:  # matplotlib leaves room for about four
+            room = 4 * ax.xaxis.get_tick_space() // letters
+            ax.locator_params(axis="x", nbins=np.clip(room - 1, 1, 9))
+
+
 class Scene:
     """What `draw` puts on the panels. Artists made with `animated=True` are the moving layer."""
 
@@ -56,6 +68,8 @@ class Scene:
             self._agg = FigureCanvasAgg(self.figure)
             self.panels = lay_out(self.figure, panels, height, size)
             self.move = draw(*self.panels)
+            for ax in self.panels:
+                fit_labels(ax)
             self.moving = sorted(self.figure.findobj(Artist.get_animated), key=Artist.get_zorder)
             for artist in self.moving:
                 artist.set_in_layout(False)

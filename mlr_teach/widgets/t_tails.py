@@ -57,7 +57,7 @@ class TTails(Widget):
             t=slider("t", -self.reach, self.reach, STEP, on_notch(t, 0, STEP)),
             alternative=choice("Alternative", ALTERNATIVES, "two-sided"),
             df=steps("Degrees of freedom", sorted({3, 4, 5, 7, 10, 20, 50, 1000, df}), df),
-            alpha=steps("α", [0.01, 0.05, 0.1], 0.05),
+            alpha=choice("α", [0.01, 0.05, 0.1], 0.05),
         )
 
     def compute(self, t: float, alternative: str, df: int, alpha: float) -> Numbers:

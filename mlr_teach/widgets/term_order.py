@@ -1,5 +1,7 @@
 """Reorder a model's terms, and watch the sequential sums of squares change hands (lesson 06)."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,12 +10,21 @@ from mlr_teach.plots.style import GREY, INK, PALETTE
 from mlr_teach.regression import Fit, anova
 from mlr_teach.regression.anova import f_ratio
 from mlr_teach.regression.table import number_style, p_text
-from mlr_teach.widgets.axis import figures
+from mlr_teach.widgets.axis import brief, figures
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import Order, checkbox
 from mlr_teach.widgets.rents import rents_or
 
 PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"]
+
+
+def name_place(start: float, end: float, total: float) -> dict[str, Any]:
+    """Where a bar's name goes: on the side with more room, or on the bar if neither has much."""
+    if max(start, total - end) < 0.3 * total:
+        return {"x": (start + end) / 2, "ha": "center", "bbox": {"fc": "white", "lw": 0, "pad": 2}}
+    if total - end > start:
+        return {"x": end + 0.015 * total, "ha": "left", "bbox": None}
+    return {"x": start - 0.015 * total, "ha": "right", "bbox": None}
 
 
 class TermOrder(Widget):
@@ -68,7 +79,7 @@ class TermOrder(Widget):
         terms, total = self.fit.terms, self.fit.ssr
         rows = range(len(terms))
         stairs.set_yticks(rows, PLACES[: len(terms)])
-        shares.set_yticks(rows, terms)
+        shares.set_yticks(rows, map(brief, terms))
         stairs.set(xlabel="Sum of squares so far", ylabel="Place in the order")
         shares.set(xlabel="Each term's sum of squares")
         bars = []
@@ -78,7 +89,7 @@ class TermOrder(Widget):
         line = stairs.axvline(total, color=GREY, ls="--", lw=1)
         (marks,) = shares.plot(self.last, rows, "D", color="white", mec=INK, animated=True)
         stairs.figure.legend([line, marks], ["SSR", "If last"], loc="outside upper center", ncols=2)
-        names = [stairs.text(0, 0, term, va="center", size=9, animated=True) for term in terms]
+        names = [stairs.text(0, 0, brief(t), va="center", size=9, animated=True) for t in terms]
 
         def move(n: Numbers) -> None:
             marks.set_visible(n.marked)
@@ -86,9 +97,7 @@ class TermOrder(Widget):
                 k = terms.index(term)
                 bars[0][k].set_bounds(end - ss, place - 0.35, ss, 0.7)
                 bars[1][k].set_width(ss)
-                after = total - end > end - ss  # the name goes where there is more room
-                x = end + 0.015 * total if after else end - ss - 0.015 * total
-                names[k].set(x=x, y=place, ha="left" if after else "right")
+                names[k].set(y=place, **name_place(end - ss, end, total))
 
         return move
 

@@ -72,7 +72,7 @@ def test_a_point_follows_the_mouse_and_the_arrow_keys(page):
 
 
 def test_fast_input_is_merged_and_the_last_of_it_wins(page):
-    cell, canvas, _ = show(page, "mlr.widgets.drag_a_point()")
+    cell, canvas, _ = show(page, "mlr.widgets.drag_a_point().set(x=2100)")
     before = int(canvas.get_attribute("data-frame"))
     canvas.evaluate("""c => { for (let i = 0; i < 20; i++)
         c.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft"})); }""")

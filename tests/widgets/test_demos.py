@@ -1,5 +1,6 @@
 import queue
 
+import pytest
 from click.testing import CliRunner
 
 from mlr_teach import widgets
@@ -38,10 +39,18 @@ def test_the_browser_gets_the_token_by_a_file_and_not_on_its_command_line(tmp_pa
 
 
 def test_words_are_escaped():
-    assert text("p", "a < b").value == "<p>a &lt; b</p>"
+    assert text("p", "a < b").value == "<p>a\xa0&lt;\xa0b</p>"
 
 
 def test_an_unknown_demo_is_refused_with_the_names():
     result = CliRunner().invoke(main, ["demo", "drag"])
     assert result.exit_code == 2
     assert "drag_a_point" in result.output
+
+
+def test_opening_pictures_leave_their_questions_open():
+    assert widgets.drag_a_point().sentence.endswith("little influence.")
+    assert widgets.noise_predictors().numbers.added == 0
+    assert "any other baseline" not in widgets.baseline().sentence
+    cloud = widgets.correlation().scene.panels[1].bbox
+    assert cloud.width == pytest.approx(cloud.height)

@@ -45,6 +45,14 @@ def test_a_resample_that_loses_a_level_is_drawn_again():
     assert all(fit.data["nbed"][times > 0].nunique() == 5 for times in widget.times.values())
 
 
+def test_the_rows_on_show_are_right_when_some_resamples_are_drawn_again():
+    fit = mlr.lm("log(price) ~ factor(nbed)", mlr.load("sc_apartments"))
+    widget = mlr.widgets.resample(fit)
+    for stop, times in widget.times.items():
+        weighted = sm.WLS(fit.y, fit.X, weights=times).fit()
+        assert widget.draws[stop - 1] == pytest.approx(weighted.params.to_numpy())
+
+
 def test_refuses_a_fit_whose_resamples_nearly_all_lose_a_level():
     fit = mlr.lm("log(price) ~ factor(sqft)", mlr.load("sc_apartments"))
     with pytest.raises(ValueError, match="Merge rare levels"):
