@@ -60,6 +60,8 @@ def release(source: str, output: Path, quiz: bool, name: str, seed: str, pool: i
     from mlr_teach.grading import load_key
     from mlr_teach.grading.release import release as write_release
 
+    if pool != 200 and not quiz:
+        raise ValueError("--pool is for a quiz. Add --quiz, or leave it out.")
     paths = write_release(load_key(source), output, quiz, name, seed, pool)
     for path in paths:
         click.echo(f"{'Hand out' if path.parent.name == 'student' else 'Keep    '}  {path}")

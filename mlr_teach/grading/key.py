@@ -21,6 +21,7 @@ from mlr_teach.grading.comparing import agrees, wrong_form
 from mlr_teach.grading.draw import Draw, Redraw, WholeTables, pool_slot, same_id
 from mlr_teach.grading.questions import Block, ExerciseSet, Mistake, Question
 from mlr_teach.grading.values import Value, outputs, plain
+from mlr_teach.workspace import digest
 
 MOST_DRAWS = 200
 MODULES = {"np": "numpy", "pd": "pandas", "stats": "scipy.stats", "mlr": "mlr_teach"}
@@ -180,7 +181,7 @@ def draw_key(exercise_set: ExerciseSet, label: str, refusals: Counter[str] | Non
     """The first fair draw under a label. `refusals` counts why the earlier ones were not."""
     refusals = Counter() if refusals is None else refusals
     for attempt in range(MOST_DRAWS):
-        seed = f"{exercise_set.name}/{exercise_set.seed}/{label}/{attempt}"
+        seed = f"{exercise_set.name}/{exercise_set.seed}{_own_data(exercise_set)}/{label}/{attempt}"
         try:
             return Key(exercise_set, Draw(seed, exercise_set.tables))
         except Redraw as error:
@@ -191,6 +192,13 @@ def draw_key(exercise_set: ExerciseSet, label: str, refusals: Counter[str] | Non
             raise ValueError(_located(error, exercise_set)) from error
     reason = refusals.most_common(1)[0][0]
     raise ValueError(f"{exercise_set.name} has no fair sample in {MOST_DRAWS} draws: {reason}.")
+
+
+@lru_cache(maxsize=32)
+def _own_data(exercise_set: ExerciseSet) -> str:
+    """A digest of the set's own files, so that work on other values has another fingerprint."""
+    texts = (table.to_csv(lineterminator="\n") for table in exercise_set.tables.values())
+    return "".join(digest(text.encode("utf-8", "replace")) for text in texts)
 
 
 def _located(error: Exception, exercise_set: ExerciseSet) -> str:

@@ -62,6 +62,8 @@ def at_zero(fit: Fit, variable: Node) -> str:
         return f"{variable.args[0]} is at its mean"
     values = fit.design.evaluator(fit.data, variable.columns())[0](variable)
     text = f"{variable.args[0]} is 1" if variable[:2] == ("call", "log") else f"{variable} is 0"
+    if variable.kind == "column" and fit.design.kinds[variable.value] == "date":
+        text = f"{variable} is 1 January 1970"
     return text if values.min() <= 0 <= values.max() else text + OUTSIDE
 
 

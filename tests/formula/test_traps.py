@@ -117,6 +117,7 @@ def test_a_date_counts_days(d):
     d["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(d.sqft, unit="D")
     fit = mlr.lm("price ~ day", d)
     assert_allclose(fit.coef["day"], mlr.lm("price ~ sqft", d).coef["sqft"])
+    assert "day is 1 January 1970" in mlr.interpret(fit)["(Intercept)"]
     assert_allclose(fit.predict({"day": str(d.day[0].date())})["fit"], fit.fitted[0])
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mlr_teach as mlr
 from mlr_teach.grading import find_set, load_key, mark_submission, read_notebook
 from mlr_teach.grading.key import key_for
 from mlr_teach.grading.marking import mark
@@ -232,3 +233,14 @@ def test_tables_are_handed_out_exactly():
     pd.testing.assert_frame_equal(back["t"], table, check_exact=True)
     pd.testing.assert_series_equal(back["s"][0], table["x"])
     np.testing.assert_array_equal(back["s"][1], np.eye(2), strict=True)
+
+
+def test_work_on_data_that_was_since_edited_is_noticed():
+    birds = mlr.load("penguins")
+    source = EXAMPLE.replace("version: 1", "version: 1\nfiles: [birds.csv]")
+    Path("hw1.md").write_text(source.replace('"penguins"', '"birds.csv"'), encoding="utf-8")
+    birds.to_csv("birds.csv", index=False)
+    work = read_notebook(simulate(load_key("hw1.md"), "jdoe", {}))
+    assert not mark_submission(work, load_key("hw1.md")).flags
+    birds.assign(body_mass_g=birds.body_mass_g + 1).to_csv("birds.csv", index=False)
+    assert "other sample" in mark_submission(work, load_key("hw1.md")).flags
