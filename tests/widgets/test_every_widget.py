@@ -12,7 +12,8 @@ from PIL import Image
 from mlr_teach import widgets
 from tests.widgets.helpers import check_corners, check_state, corners, extremes
 
-pytestmark = pytest.mark.filterwarnings("error")
+# matplotlib 3.9 calls pyparsing by names that it has since retired
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*deprecated - use")
 
 
 @pytest.fixture(scope="module", params=widgets.NAMES)
