@@ -1,6 +1,7 @@
 """JupyterLab, set up for the course: on this computer only, behind a token, with no pop-ups."""
 
 import secrets
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,9 @@ def prepare(folder: Path, port: int, browser: bool) -> tuple[ServerApp, str]:
         "ServerApp.allow_root": True,  # containers often have no other user
         "ServerApp.log_level": "ERROR",
         "IdentityProvider.token": token,
+        "LabApp.log_level": "ERROR",
         "LabApp.default_url": page,
     }
-    server = LabApp.initialize_server([*OPTIONS, *(f"--{k}={v}" for k, v in options.items())])
+    with warnings.catch_warnings(record=True):  # Jupyter's remarks on its own deprecations
+        server = LabApp.initialize_server([*OPTIONS, *(f"--{k}={v}" for k, v in options.items())])
     return server, f"{server.connection_url.rstrip('/')}{page}?token={token}"

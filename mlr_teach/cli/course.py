@@ -1,6 +1,7 @@
 """The commands that get a student started: `lab`, `init` and `doctor`."""
 
 import os
+import sysconfig
 from pathlib import Path
 
 import click
@@ -31,7 +32,8 @@ def copy_course(folder: Path) -> Path:
 
 
 def use_this_python() -> None:
-    """Make Jupyter prefer the kernel of the Python that has the course."""
+    """Make Jupyter use the Python that has the course, for kernels and in its terminals."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
 
 
