@@ -1,7 +1,10 @@
 """The course site. From the repository's root: sphinx-build -W -c docs . _build/site"""
 
+import inspect
 import shutil
 from pathlib import Path
+
+from mlr_teach import widgets
 
 project = "mlr_teach"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
@@ -61,6 +64,17 @@ def add_contents(app, name, source):
             source[0] += "\n".join(["", *options, "", *pages, "```", ""])
 
 
+def add_widgets(app, name, source):
+    """Each widget is a class under another name, which autodoc would list only as an alias."""
+    if name == "docs/api":
+        for title in widgets.NAMES:
+            widget = getattr(widgets, title)
+            options = list(inspect.signature(widget.__init__).parameters.values())[1:]
+            arguments = ", ".join(f"{option.name}={option.default!r}" for option in options)
+            call = f"mlr_teach.widgets.{title}({arguments})"
+            source[0] += f"\n```{{py:function}} {call}\n{inspect.getdoc(widget)}\n```\n"
+
+
 def add_index(app, error):
     """Web servers look for index.html."""
     if not error:
@@ -69,4 +83,5 @@ def add_index(app, error):
 
 def setup(app):
     app.connect("source-read", add_contents)
+    app.connect("source-read", add_widgets)
     app.connect("build-finished", add_index)

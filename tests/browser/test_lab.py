@@ -47,6 +47,19 @@ def show(page, code):
     return cell, fitted_canvas(cell), cell.locator(".mlr-sentence")
 
 
+def test_the_course_opens_on_the_first_lesson_behind_a_token(browser, tmp_path):
+    # A server of its own, since JupyterLab would restore this layout for the other tests.
+    with serving(tmp_path, "lab", str(tmp_path / "course")) as (address, token):
+        page = new_page(browser)
+        assert address.startswith("http://127.0.0.1:")
+        assert page.request.get(f"{address}/api/contents").status == 403
+        page.goto(f"{address}/?token={token}")
+        expect(page.locator(".jp-NotebookPanel:visible h1")).to_contain_text("Start here")
+        page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
+        assert page.get_by_text("official Jupyter news").count() == 0
+        page.close()
+
+
 def test_a_slider_changes_the_picture_and_reset_restores_it(page):
     cell, canvas, sentence = show(page, "mlr.widgets.first_slider()")
     start = pixels(canvas)

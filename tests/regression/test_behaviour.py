@@ -1,5 +1,7 @@
 """What the library says and refuses, beyond its numbers."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -172,6 +174,14 @@ def test_the_bootstrap_is_seeded_and_counts_lost_levels(fit):
     assert result.draws.notna().all(axis=None) and len(result.draws) == 4000
     assert result.redrawn / (result.redrawn + 4000) == pytest.approx(0.15, abs=0.02)
     assert "lost a level" in repr(result)
+
+
+def test_only_a_long_bootstrap_shows_progress(fit, capsys, monkeypatch):
+    mlr.bootstrap(fit, 10)
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr("tqdm.std.time", itertools.count().__next__)  # each look takes a second
+    mlr.bootstrap(fit, 5000)
+    assert "Resampling" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
