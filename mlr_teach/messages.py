@@ -25,6 +25,11 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return ", ".join(words[:most]) + rest
 
 
+def brief(name: str, most: int = 18) -> str:
+    """A name cut to `most` letters. It keeps both ends, where names tend to differ."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[most // 2 + 1 - most :]}"
+
+
 def counted(number: int, noun: str) -> str:
     """'1 row', '2 rows'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

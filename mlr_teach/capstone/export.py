@@ -1,11 +1,10 @@
 """Writing a notebook's page to a file, without ever replacing someone's work."""
 
-import hashlib
 from pathlib import Path
 
 from mlr_teach.capstone.cells import cells_of, code, load_notebook, outputs
 from mlr_teach.capstone.page import Page
-from mlr_teach.workspace import write_whole
+from mlr_teach.workspace import digest, write_whole
 
 SEAL = b"<!-- mlr-teach export, format 1, sha256 %s -->\n"
 
@@ -34,7 +33,7 @@ def export_report(source: Path, target: Path, show_code: bool = True) -> list[st
 
 def seal(content: bytes) -> bytes:
     """A last line by which an export that nobody has edited can be known."""
-    return SEAL % hashlib.sha256(content).hexdigest().encode()
+    return SEAL % digest(content).encode()
 
 
 def is_sealed(page: bytes) -> bool:

@@ -38,7 +38,6 @@ def solution(name: str, student: str, output: Path) -> None:
     if output.exists():
         raise ValueError(f"{output} exists, and may hold your work. Give another file after -o.")
     text = worked_solution(exercise_set, student, str(Path(name).resolve()) if "." in name else "")
-    output.parent.mkdir(parents=True, exist_ok=True)
     write_whole(output, text.encode())
     click.echo(f"Wrote {output}")
 
@@ -60,8 +59,6 @@ def release(source: str, output: Path, quiz: bool, name: str, seed: str, pool: i
     from mlr_teach.grading import load_key
     from mlr_teach.grading.release import release as write_release
 
-    if pool != 200 and not quiz:
-        raise ValueError("--pool is for a quiz. Add --quiz, or leave it out.")
     paths = write_release(load_key(source), output, quiz, name, seed, pool)
     for path in paths:
         click.echo(f"{'Hand out' if path.parent.name == 'student' else 'Keep    '}  {path}")

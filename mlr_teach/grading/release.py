@@ -30,6 +30,8 @@ def release(
     pool: int = POOL,
 ) -> list[Path]:
     """Write folder/student and folder/instructor, and return the files. Nothing is overwritten."""
+    if pool != POOL and not quiz:
+        raise ValueError("--pool is for a quiz. Add --quiz, or leave it out.")
     name = name or exercise_set.name + ("_quiz" if quiz else "")
     if not re.fullmatch(r"[\w-]{1,100}", name) or name.isdigit():
         raise ValueError(f"Give a --name of letters, digits, - and _, such as hw1, not {name!r}.")
@@ -54,7 +56,6 @@ def release(
     texts = [as_file(notebook(released))]
     texts += [] if bundled else [*handout(released).values(), stored_key(released)]
     for path, text in reversed(list(zip(paths, texts, strict=True))):  # the key first
-        path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode())
     return paths
 

@@ -12,7 +12,7 @@ from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
 from matplotlib.ticker import AutoLocator, MaxNLocator, NullFormatter
 
-from mlr_teach.messages import suggestion
+from mlr_teach.messages import brief, suggestion
 from mlr_teach.plots.style import BLUE, GREY, INK, RED, SIZE
 
 GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": (0, (4, 3)), "zorder": 1.5}
@@ -59,10 +59,7 @@ def listing_height(rows: int) -> float:
 
 def plain(text: object, width: int = 60) -> str:
     """A user's name or value as a label: on one line, not too long, and never read as maths."""
-    words = " ".join(str(text).split())
-    if len(words) > width:  # cut the middle, since long names often differ only at the end
-        words = words[: width // 2] + "…" + words[-(width - width // 2 - 1) :]
-    return words.replace("$", r"\$")
+    return brief(" ".join(str(text).split()), width).replace("$", r"\$")
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -22,6 +22,11 @@ def f_ratio(ss: Any, df: Any, fit: Fit) -> tuple[Any, Any]:
     return F, fdtrc(df, fit.df_resid, F)
 
 
+def adjusted_r2(sse: Any, rank: Any, fit: Fit) -> Any:
+    """1 − MSE over the variance of y, for a model of the fit's response."""
+    return 1 - sse / (fit.n - rank) / (fit.sst / (fit.n - fit.has_intercept))
+
+
 def sequential(fit: Fit) -> Sources:
     """What each term adds to those before it: the squares of its entries in Qᵀy."""
     effects = fit.solution.spread(fit.solution.effects)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from mlr_teach.formula import Design, Node, build, label
 from mlr_teach.messages import counted, suggestion, warn
 from mlr_teach.regression import aliasing, inference, prediction
+from mlr_teach.regression.anova import adjusted_r2
 from mlr_teach.regression.scale import Scale, find_scale
 from mlr_teach.regression.solve import LeastSquares, least_squares
 from mlr_teach.regression.summary import Summary
@@ -172,7 +173,7 @@ class Fit:
     @property
     def adj_r2(self) -> float:
         """R², with a charge for each coefficient."""
-        return 1 - self.mse / (self.sst / (self.n - self.has_intercept))
+        return adjusted_r2(self.sse, self.rank, self)
 
     @property
     def is_perfect(self) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from mlr_teach.regression.aliasing import require_full_rank
+from mlr_teach.regression.anova import adjusted_r2
 from mlr_teach.regression.candidates import fit_terms, forced, margins
 from mlr_teach.regression.criteria import aic, bic, mallows_cp
 from mlr_teach.regression.fit import Fit
@@ -70,8 +71,8 @@ def search(fit: Fit, free: list[str], needs: dict[str, set[str]]) -> list[list[s
     rows = np.vstack([*(s.root[fit.positions[term]] for term in free), s.effects])
     full = Models(rows[None], np.array([fit.sse]), np.array([fit.rank]), np.array([0]))
     for k in range(len(free)):  # first, good models to beat: the strongest k terms alone
-        sse, size = fit_terms(fit, set(needs) - set(free[k:]))
         if all(not above[j] & ((1 << k) - 1) for j in range(k, len(free))):
+            sse, size = fit_terms(fit, set(needs) - set(free[k:]))
             best[size], winner[size] = sse, (1 << len(free)) - (1 << k)
     visit(full, 0)
     out = [{term for k, term in enumerate(free) if bits >> k & 1} for bits in winner[best < np.inf]]
@@ -108,7 +109,7 @@ def best_subsets(fit: Fit, keep: Iterable[str] | str = ()) -> Table:
     columns = {
         "terms": pd.Series(models, index, dtype=object),
         "sse": sse,
-        "adj_r2": 1 - sse / (fit.n - rank) / (fit.sst / (fit.n - fit.has_intercept)),
+        "adj_r2": adjusted_r2(sse, rank, fit),
         "cp": mallows_cp(sse, rank, fit),
         "aic": aic(sse, rank, fit.n),
         "bic": bic(sse, rank, fit.n),

@@ -49,11 +49,6 @@ def nonzero(number: float, decimals: int) -> str:
     return signed(number, decimals) if abs(number) >= 10**-decimals else figures(number, 2)
 
 
-def brief(name: str, most: int = 18) -> str:
-    """A name that fits inside a picture. It keeps both ends, where names tend to differ."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[most // 2 + 1 - most :]}"
-
-
 def p_equals(p: float) -> str:
     """A p-value for a sentence: "p = 0.031", or "p < 0.001"."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -7,9 +7,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Rectangle
 
 from mlr_teach.data import load
+from mlr_teach.messages import brief
 from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
 from mlr_teach.regression import Fit, least_squares, lm
-from mlr_teach.widgets.axis import brief, figures, signed, span
+from mlr_teach.widgets.axis import figures, signed, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice
 from mlr_teach.widgets.rents import rents_or

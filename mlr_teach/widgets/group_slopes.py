@@ -8,13 +8,13 @@ from scipy.special import fdtrc
 
 from mlr_teach.data import load
 from mlr_teach.formula import label
-from mlr_teach.messages import check_fit
+from mlr_teach.messages import brief, check_fit
 from mlr_teach.plots.style import GREY, MARKERS, PALETTE
 from mlr_teach.regression import Fit, least_squares, lm
 from mlr_teach.regression.aliasing import require_full_rank
 from mlr_teach.regression.inference import t_critical
 from mlr_teach.regression.nested import require_residuals
-from mlr_teach.widgets.axis import brief, figures, p_equals, span
+from mlr_teach.widgets.axis import figures, p_equals, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import Ticks
 from mlr_teach.widgets.limits import require_few_rows

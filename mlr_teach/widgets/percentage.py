@@ -5,11 +5,12 @@ from contextlib import suppress
 import numpy as np
 from matplotlib.axes import Axes
 
+from mlr_teach.messages import brief
 from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
 from mlr_teach.regression import Fit
 from mlr_teach.regression.interpret import NoPlainReading, check_free
 from mlr_teach.regression.wording import log_factor
-from mlr_teach.widgets.axis import brief, figures, on_notch, span
+from mlr_teach.widgets.axis import figures, on_notch, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import choice, slider
 from mlr_teach.widgets.houses import house_fit

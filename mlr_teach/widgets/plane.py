@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
 
+from mlr_teach.messages import brief
 from mlr_teach.plots.style import BLUE, GREEN, GREY, INK, ORANGE
 from mlr_teach.regression import Fit
-from mlr_teach.widgets.axis import brief, figures, signed, slider_over, span
+from mlr_teach.widgets.axis import figures, signed, slider_over, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
 from mlr_teach.widgets.controls import slider
 from mlr_teach.widgets.limits import require_few_rows
