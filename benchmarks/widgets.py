@@ -40,7 +40,8 @@ def under_interact(widget, density):
     def redraw(**values):
         with scene.style():
             figure = plt.figure()
-            move = widget.draw(*scene.lay_out(figure, widget.panels, widget.height, size))
+            panels = scene.lay_out(figure, widget.panels, widget.height, size)
+            move = widget.draw(*panels, **{name: values[name] for name in widget.redraws})
             try:
                 numbers = widget.compute(**values)
                 move(numbers)

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from numbers import Real
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -55,6 +55,7 @@ class Widget(ipw.VBox):
     panels: tuple[float, ...] = (1,)  # the panels' relative widths
     height: float = 320  # in pixels
     drags: tuple[str, ...] = ()  # the two sliders that dragging on the first panel moves
+    redraws: tuple[str, ...] = ()  # controls that change the background: `draw` gets their values
 
     def compute(self, *args: Any, **values: Any) -> Numbers:
         """The statistics, from the controls' values."""
@@ -70,10 +71,6 @@ class Widget(ipw.VBox):
 
     def tabulate(self, n: Numbers) -> pd.DataFrame | None:
         """A small table of formatted text to go under the picture, if one is wanted."""
-        return None
-
-    def view(self) -> Hashable:
-        """Whatever the background depends on. When this changes, `draw` is called afresh."""
         return None
 
     def drag(self, x: float, y: float) -> tuple[float, float]:
@@ -104,8 +101,8 @@ class Widget(ipw.VBox):
 
     @property
     def scene(self) -> Scene:
-        """The figure for the present view and size."""
-        return _scene(self, self.view(), Size(*self.canvas.size))
+        """The figure for the present values and size."""
+        return self._scene_for(self.values)
 
     @property
     def is_narrow(self) -> bool:
@@ -137,6 +134,10 @@ class Widget(ipw.VBox):
         table = "" if self.table is None else self.table.to_string()
         note = "A still picture. Run the cell in JupyterLab to move it."
         return captioned(self.scene.picture(), self.sentence, table, note)
+
+    def _scene_for(self, values: dict[str, Any]) -> Scene:
+        view = {name: values[name] for name in self.redraws}
+        return _scene(self, Size(*self.canvas.size), **view)
 
     def _refresh(self, _: Any = None) -> None:
         scene, self._drawn = self.scene, self.values
@@ -205,9 +206,9 @@ class Widget(ipw.VBox):
 
 
 @lru_cache(maxsize=16)
-def _scene(widget: Widget, view: Hashable, size: Size) -> Scene:
+def _scene(widget: Widget, size: Size, /, **view: Hashable) -> Scene:
     """Figures are kept here alone, so their number is bounded however many widgets are made."""
-    return Scene(widget.draw, widget.panels, widget.height, size)
+    return Scene(partial(widget.draw, **view), widget.panels, widget.height, size)
 
 
 def _rows(table: pd.DataFrame) -> list[list[str]]:

@@ -58,6 +58,7 @@ class BoxCox(Widget):
         minutes=5,
     )
     panels = (1, 1, 1)
+    redraws = ("leave_out",)
     height = 300
 
     def __init__(self, fit: Fit | None = None) -> None:
@@ -80,9 +81,6 @@ class BoxCox(Widget):
             leave_out=choice("Leave out", options),
         )
 
-    def view(self) -> str:
-        return self.values["leave_out"]
-
     def compute(self, power: float, leave_out: str) -> Numbers:
         profile = self.profiles[leave_out]
         fitted, residuals = profile.points(power)
@@ -97,12 +95,12 @@ class BoxCox(Widget):
             profile=profile,
         )
 
-    def draw(self, hill: Axes, cloud: Axes, qq: Axes) -> Move:
-        profile, power = self.profiles[self.view()], self.controls["power"]
+    def draw(self, hill: Axes, cloud: Axes, qq: Axes, leave_out: str) -> Move:
+        profile, power = self.profiles[leave_out], self.controls["power"]
         grid = np.linspace(power.min, power.max, 61)
         curves = {name: p.at(grid) - p.peak for name, p in self.profiles.items()}
         hill.plot(grid, curves["none"], "--", color=GREY, lw=1)
-        hill.plot(grid, curves[self.view()], color=BLUE)
+        hill.plot(grid, curves[leave_out], color=BLUE)
         hill.axvspan(*profile.result.interval, color=ORANGE, alpha=0.25, lw=0)
         hill.set(xlim=span(grid), ylim=span(*curves.values()), title="Likelihood")
         hill.set(xlabel="Power λ", ylabel="Log-likelihood − its peak")

@@ -36,6 +36,7 @@ class GuessTheFit(Widget):
         minutes=5,
     )
     panels = (3, 2)
+    redraws = ("answer",)
     height = 340
     drags = ("slope", "level")
 
@@ -66,7 +67,8 @@ class GuessTheFit(Widget):
 
     def compute(self, slope: float, level: float, answer: bool) -> Numbers:
         q, intercept = self.q(slope, level), self.line(0, slope, level)
-        return Numbers(intercept=intercept, slope=slope, level=level, q=q, ratio=q / self.best.sse)
+        ratio, rival = q / self.best.sse, self.best.coef if answer else None
+        return Numbers(intercept=intercept, slope=slope, level=level, q=q, ratio=ratio, rival=rival)
 
     def drag(self, x: float, y: float) -> tuple[float, float]:
         """Near the pivot the pointer raises the line. Further out it tilts it."""
@@ -75,10 +77,7 @@ class GuessTheFit(Widget):
             return slope, y - slope * run
         return (y - level) / run, level
 
-    def view(self) -> bool:
-        return self.values["answer"]
-
-    def draw(self, left: Axes, right: Axes) -> Move:
+    def draw(self, left: Axes, right: Axes, answer: bool) -> Move:
         data, ends = self.data, np.array(span(self.data.x))
         slopes, levels = (
             np.linspace(self.controls[name].min, self.controls[name].max, 61) for name in self.drags
@@ -89,10 +88,10 @@ class GuessTheFit(Widget):
         (misses,) = left.plot([], [], color=GREY, lw=0.8, animated=True, label="Misses")
         (line,) = left.plot([], [], color=ORANGE, lw=2.2, animated=True, label="Your line")
         handles = [marker(left, shape) for shape in "os"]
-        if self.view():
+        if answer:
             best = np.polyval(self.best.coef[::-1], ends)
             left.plot(ends, best, "--", color=BLUE, label="Least squares")
-        move_score = (self.draw_bowl if self.view() else self.draw_bars)(right, slopes, levels)
+        move_score = (self.draw_bowl if answer else self.draw_bars)(right, slopes, levels)
         left.figure.legend(loc="outside upper center", ncols=3)
 
         def move(n: Numbers) -> None:
@@ -130,7 +129,7 @@ class GuessTheFit(Widget):
             return f"{figures(intercept, 4)} {'−' if slope < 0 else '+'} {figures(abs(slope))}x"
 
         excess = f"{n.ratio - 1:,.1%}" if n.ratio >= 1.001 else "less than 0.1%"
-        rival = f", {equation(*self.best.coef)}," if self.view() else ""
+        rival = "" if n.rival is None else f", {equation(*n.rival)},"
         return (
             f"Your line, {equation(n.intercept, n.slope)}, scores Q = {figures(n.q, 5)}. Least "
             f"squares{rival} scores {figures(self.best.sse, 5)}. You are {excess} above it."

@@ -55,6 +55,7 @@ class Percentage(Widget):
         minutes=3,
     )
     panels = (3, 2)
+    redraws = ("coefficient",)
 
     def __init__(self, fit: Fit | None = None) -> None:
         self.fit = fit = house_fit(fit, "log(PriceUnitArea)")
@@ -74,9 +75,6 @@ class Percentage(Widget):
             share=share, coefficient=choice("In", names, max(names, key=self.reach.__getitem__))
         )
 
-    def view(self) -> str:
-        return self.values["coefficient"]
-
     def compute(self, share: int, coefficient: str) -> Numbers:
         step, most = self.notches[coefficient]
         difference = np.sign(share) * max(step, on_notch(abs(share) / 100 * most, 0, step))
@@ -92,7 +90,7 @@ class Percentage(Widget):
             coefficient=coefficient,
         )
 
-    def draw(self, curve: Axes, bars: Axes) -> Move:
+    def draw(self, curve: Axes, bars: Axes, coefficient: str) -> Move:
         b = np.linspace(-1, 1, 101) * max(0.5, *self.reach.values())
         curve.axhline(0, color=GREY, lw=0.6)
         curve.axvline(0, color=GREY, lw=0.6)
@@ -102,7 +100,7 @@ class Percentage(Widget):
         curve.set(xlabel="b = coefficient × difference", ylabel="Difference in the median (%)")
         curve.locator_params(axis="x", nbins=5)
         curve.figure.legend(loc="outside upper center", ncols=2)
-        far = self.reach[self.view()]
+        far = self.reach[coefficient]
         bars.axhline(0, color=GREY, lw=0.6)
         bars.set(xlim=(-0.6, 1.6), ylim=span(-100 * far, 100 * np.expm1(far), margin=0.12))
         bars.set_xticks([0, 1], ["Shortcut", "Exact"])

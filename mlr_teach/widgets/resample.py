@@ -54,6 +54,7 @@ class Resample(Widget):
         minutes=4,
     )
     panels = (2, 3)
+    redraws = ("coefficient",)
 
     def __init__(self, fit: Fit | None = None) -> None:
         self.fit = fit = house_fit(fit, "log(PriceUnitArea)")
@@ -67,9 +68,6 @@ class Resample(Widget):
             coefficient=choice("Coefficient", names, names[-1]),
         )
 
-    def view(self) -> str:
-        return self.values["coefficient"]
-
     def compute(self, resamples: int, coefficient: str) -> Numbers:
         draws, times = self.draws[:resamples, self.fit.position(coefficient)], self.times[resamples]
         n = Numbers(resamples=resamples, latest=draws[-1], left_out=np.sum(times == 0))
@@ -78,8 +76,8 @@ class Resample(Widget):
         n.draws, n.times, n.coefficient = draws, times, coefficient
         return n
 
-    def draw(self, rows: Axes, pile: Axes) -> Move:
-        fit, name = self.fit, self.view()
+    def draw(self, rows: Axes, pile: Axes, coefficient: str) -> Move:
+        fit = self.fit
         x, y = fit.solution.fitted, fit.solution.y
         rows.set(xlim=span(x), ylim=span(y), title="The latest resample")
         rows.set(xlabel="Fitted value, from all the rows", ylabel=fit.response)
@@ -95,16 +93,16 @@ class Resample(Widget):
         key = rows.figure.legend(loc="outside upper center", ncols=3, columnspacing=0.8)
         for handle in key.get_lines():
             handle.set_animated(False)
-        usual = fit.confint().loc[name].to_numpy()
-        edges = np.linspace(*span(self.draws[:, fit.position(name)], usual, margin=0.02), 41)
+        usual = fit.confint().loc[coefficient].to_numpy()
+        edges = np.linspace(*span(self.draws[:, fit.position(coefficient)], usual, margin=0.02), 41)
         pile.set(xlim=edges[[0, -1]], ylim=(-0.32, 1.12), title="The estimates so far")
-        pile.set_xlabel(f"Coefficient of {name}")
+        pile.set_xlabel(f"Coefficient of {coefficient}")
         pile.set_yticks([0.5, -0.11, -0.23], ["Count\n(scaled)", "Bootstrap 95%", "Usual t 95%"])
         pile.tick_params(axis="y", length=0)
         pile.locator_params(axis="x", nbins=5)
         pile.spines["left"].set_visible(False)
         pile.axhline(0, color=GREY, lw=0.6)
-        pile.axvline(fit.coef[name], color=INK, lw=1, ls=":")
+        pile.axvline(fit.coef[coefficient], color=INK, lw=1, ls=":")
         pile.plot(usual, [-0.23] * 2, color=GREY, lw=5, solid_capstyle="butt")
         bars = Polygon([(0, 0)], fc=BLUE, alpha=0.55, lw=0, animated=True)
         pile.add_artist(bars)

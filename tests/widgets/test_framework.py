@@ -21,23 +21,21 @@ class Dot(Widget):
     demo = Demo("A dot", "00_start_here", "Where?", "There.", (), "", 1)
     panels = (1, 1)
     drags = ("x", "y")
+    redraws = ("reach",)
 
     def __init__(self):
         self.backgrounds = 0
         x, y = (slider(name, -1.0, 1.0, 0.1, 0.5) for name in "xy")
         super().__init__(x=x, y=y, reach=choice("Reach", [2, 5]))
 
-    def view(self):
-        return self.values["reach"]
-
     def compute(self, x, y, reach):
         if x == y == 0:
             raise Impossible("The origin has no direction.")
         return Numbers(x=x, y=y)
 
-    def draw(self, ax, _):
+    def draw(self, ax, _, reach):
         self.backgrounds += 1
-        ax.set(xlim=(-self.view(), self.view()), ylim=(-2, 2))
+        ax.set(xlim=(-reach, reach), ylim=(-2, 2))
         (dot,) = ax.plot([], [], "o", animated=True)
         return lambda n: dot.set_data([n.x], [n.y])
 
