@@ -4,13 +4,17 @@
 
 The peer is the same controls, statistics and drawing code at the same resolution, under
 `ipywidgets.interact` with a fresh pyplot figure for each input. Inputs go round all of a widget's
-controls, after a round of warming up. The clock runs in the page, from the key press or click to
-the first animation frame after the new picture is in place. The last column stops the clock when
-the picture is in place, without the wait of up to 17 ms for the screen.
+controls, and each comes 80 ms after the hand has reached its control. A slider moves on to new
+values, and turns back only at an end. The clock runs in the page, from the input to the first
+animation frame after the new picture is in place. That picture must be the one that stays.
+
+Sliders are timed twice: stepped with the arrow keys, and dragged with the mouse. The last column
+repeats the keys with no frame drawn ahead, so that each input waits for Python.
 """
 
 import argparse
 import itertools
+import sys
 import tempfile
 from pathlib import Path
 
@@ -28,6 +32,9 @@ from tests.browser.helpers import (
 )
 
 REST_MS = 80  # around each input, so that Playwright's own work is not timed
+STRIDE = 10  # pixels in one move of the mouse
+AIM = 5  # times the peer's speed
+OURS, THEIRS = ".mlr-controls > :not(.mlr-reset)", ".peer-control"
 
 PEER = """
 import ipywidgets, matplotlib.pyplot as plt
@@ -56,36 +63,55 @@ def under_interact(widget, density):
         control.unobserve(widget._follow_control, "value")
         control.add_class("peer-control")
     ipywidgets.interact(redraw, **widget.controls)
+
+def never_ahead(widget):
+    for dial in widget.dials:
+        dial.part.remove_class(f"mlr-dial-{dial.part.model_id}")
+    return widget
 """
 
-# Resolves `window.lag` with the milliseconds from the next input to the repaint, and to ready.
+# Resolves `window.lag` with the milliseconds from the next input to the repaint, and the picture.
 ARM = """cell => { window.lag = new Promise(resolve => {
+    window.picture = () =>
+        cell.querySelector(".mlr-canvas canvas")?.toDataURL() ?? cell.querySelector("img").src;
     let start;
     const done = new AbortController(), options = {capture: true, signal: done.signal};
     const painted = () => {
         if (start === undefined) return;
         done.abort();
         watcher.disconnect();
-        const ready = performance.now() - start;
-        requestAnimationFrame(() => resolve([performance.now() - start, ready]));
+        requestAnimationFrame(() => resolve([performance.now() - start, picture()]));
     };
     const watcher = new MutationObserver(painted);
     watcher.observe(cell, {subtree: true, attributeFilter: ["data-frame"]});
     cell.addEventListener("load", painted, options);
-    for (const input of ["keydown", "click", "change"])
+    for (const input of ["keydown", "click", "change", "pointermove"])
         window.addEventListener(input, event => { start ??= event.timeStamp; }, options);
-    setTimeout(() => resolve(null), 30000);
+    setTimeout(() => resolve([null, null]), 30000);
 }); }"""
+VERDICT = "lag.then(([ms, seen]) => ms !== null && seen === picture() ? ms : null)"
+
+# Which way a slider goes next, and the pixels from one of its notches to the next.
+HEADING = """bar => {
+    const slider = bar.noUiSlider, {range, step} = slider.options, [along] = slider.getPositions();
+    bar.heading = along > 95 ? -1 : along < 5 ? 1 : bar.heading ?? 1;
+    return [bar.heading, bar.clientWidth * step / (range.max - range.min)];
+}"""
 
 
-def aim(control, turn):
+def aim(control, dragging):
     """Put the focus or the mouse on a control, and return the act that makes one small change."""
     page = control.page
     if (handle := control.locator(".noUi-handle")).count():
-        along = control.locator(".noUi-target").evaluate("bar => bar.noUiSlider.getPositions()[0]")
-        back = along > 99.9 or (turn % 2 and along > 0.1)
-        handle.focus()
-        return lambda: page.keyboard.press("ArrowLeft" if back else "ArrowRight")
+        heading, notch = control.locator(".noUi-target").evaluate(HEADING)
+        if not dragging:
+            handle.focus()
+            return lambda: page.keyboard.press("ArrowRight" if heading > 0 else "ArrowLeft")
+        box = handle.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        return lambda: page.mouse.move(x + heading * max(STRIDE, notch), y)
     if (menu := control.locator("select")).count():
         back = menu.evaluate("menu => menu.selectedIndex") > 0
         menu.focus()
@@ -96,28 +122,27 @@ def aim(control, turn):
     return page.mouse.up
 
 
-def lags(cell, selector, inputs):
-    """Median milliseconds to repaint and to ready, for inputs that go round the controls."""
-    controls, times = cell.locator(selector).all(), []
-    rounds = ((turn, control) for turn in itertools.count() for control in controls)
-    for turn, control in rounds:
-        if len(times) >= inputs:
-            return np.median(times, axis=0)
-        if control.is_disabled():
-            continue
-        act = aim(control, turn)
+def lag(cell, selector, inputs, dragging=False):
+    """Median milliseconds to repaint, for inputs that go round the controls."""
+    page, times = cell.page, []
+    controls = cell.locator(selector + ":has(.noUi-handle)" * dragging).all()
+    usable = (control for control in itertools.cycle(controls) if not control.is_disabled())
+    for control in itertools.islice(usable, inputs):
+        act = aim(control, dragging)
         cell.evaluate(ARM)
-        cell.page.wait_for_timeout(REST_MS)
+        page.wait_for_timeout(REST_MS)
         act()
-        cell.page.wait_for_timeout(REST_MS)
-        lag = cell.page.evaluate("window.lag")
-        if lag is None:
-            raise RuntimeError(f"No repaint after changing {control.inner_text()!r}.")
-        times += [lag] if turn else []
+        page.wait_for_timeout(REST_MS)
+        times.append(page.evaluate(VERDICT))
+        if times[-1] is None:
+            raise RuntimeError(f"No repaint, or a wrong one, after {control.inner_text()!r}.")
+        if dragging:
+            page.mouse.up()
+    return np.median(times) if times else np.nan
 
 
 def measure(names, inputs, density):
-    """Yield each widget's name, its median lag, and the peer's."""
+    """Yield each widget's name, our three median lags, and the peer's."""
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         with serving(home, "lab", str(home / "course")) as server, chromium() as browser:
@@ -125,13 +150,21 @@ def measure(names, inputs, density):
             write_notebook(home / "course" / "timing.ipynb", PEER, "", "")
             open_notebook(page, server, "timing.ipynb")
             run_cell(page, 0)
+
+            def timed(code, selector, dragging):
+                cell = run_cell(page, 1, code)
+                cell.locator("img").wait_for() if selector == THEIRS else fitted_canvas(cell)
+                return lag(cell, selector, inputs, dragging)
+
             for name in names:
-                cell = run_cell(page, 1, f"widgets.{name}()")
-                fitted_canvas(cell)
-                ours = lags(cell, ".mlr-controls > :not(.mlr-reset)", inputs)
-                cell = run_cell(page, 1, f"under_interact(widgets.{name}(), {density})")
-                cell.locator("img").wait_for()
-                yield name, ours, lags(cell, ".peer-control", inputs)
+                made = f"widgets.{name}()"
+                ours = [timed(made, OURS, dragging) for dragging in (False, True)]
+                ours.append(timed(f"never_ahead({made})", OURS, False))
+                peer = [
+                    timed(f"under_interact({made}, {density})", THEIRS, dragging)
+                    for dragging in (False, True)
+                ]
+                yield name, np.array(ours), np.array([*peer, peer[0]])
 
 
 def main():
@@ -140,16 +173,16 @@ def main():
     parser.add_argument("--inputs", type=int, default=24, help="timed inputs for each side")
     parser.add_argument("--density", type=float, default=1, help="2 for a high-density screen")
     options = parser.parse_args()
-    print("| Widget | Ours (ms) | `interact` (ms) | Ratio | Ratio to ready |")
-    print("|---|--:|--:|--:|--:|")
+    print("| Widget | Ours, ms | `interact`, ms | Keys and clicks | Dragging | Not drawn ahead |")
+    print("|---|--:|--:|--:|--:|--:|")
     ratios = {}
     for name, ours, peer in measure(options.names, options.inputs, options.density):
-        ratios[name] = shown, ready = peer / ours
-        row = f"`{name}` | {ours[0]:.0f} | {peer[0]:.0f} | {shown:.1f}× | {ready:.1f}×"
-        print(f"| {row} |", flush=True)
-    for k, clock in enumerate(["to the screen's next frame", "to ready"]):
-        slowest = min(ratios, key=lambda name: ratios[name][k])
-        print(f"\nLowest ratio {clock}: {slowest}, {ratios[slowest][k]:.1f}×.")
+        ratios[name] = (peer / ours)[0]
+        cells = " | ".join("" if np.isnan(ratio) else f"{ratio:.1f}×" for ratio in peer / ours)
+        print(f"| `{name}` | {ours[0]:.1f} | {peer[0]:.0f} | {cells} |", flush=True)
+    slowest = min(ratios, key=ratios.get)
+    print(f"\nLowest ratio for keys and clicks: {slowest}, {ratios[slowest]:.1f}×.")
+    sys.exit(int(ratios[slowest] < AIM))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What every widget shares. A widget says what to compute, draw and say; this does the rest."""
 
 import base64
+import time
 import weakref
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack
@@ -16,15 +17,17 @@ import pandas as pd
 
 from mlr_teach.plots.checksum import describe_figure
 from mlr_teach.widgets.axis import on_notch
-from mlr_teach.widgets.canvas import Canvas, runs
+from mlr_teach.widgets.canvas import Canvas, Frame, runs
 from mlr_teach.widgets.cells import close_on_rerun
-from mlr_teach.widgets.controls import mute_echo, put, reading
+from mlr_teach.widgets.controls import mute_echo, put, without_dust
+from mlr_teach.widgets.dials import Position, dials_of
 from mlr_teach.widgets.saving import MARK
 from mlr_teach.widgets.scene import NARROW, Scene, Size
 from mlr_teach.widgets.still import captioned
 
 Numbers = SimpleNamespace
 Move = Callable[[Numbers], None]
+AHEAD_SECONDS = 0.004  # how long to go on drawing ahead before looking for real input
 
 
 class Impossible(ValueError):
@@ -78,7 +81,8 @@ class Widget(ipw.VBox):
         return x, y
 
     def __init__(self, **controls: Any) -> None:
-        self.controls, self.canvas = controls, Canvas()
+        self.controls, self.dials = controls, dials_of(controls)
+        self.canvas = Canvas(dials=[dial.for_browser() for dial in self.dials])
         self._start, self._setting = self.values, False
         self._shown: Callable[[], Scene | None] = lambda: None
         reset = ipw.Button(description="Reset", _dom_classes=["mlr-reset"])
@@ -92,12 +96,13 @@ class Widget(ipw.VBox):
         self.canvas.observe(self._refresh, "size")
         self.canvas.observe(self._follow_pointer, "pointer")
         self.canvas.observe(self._follow_arrows, "arrows")
+        self.canvas.observe(self._draw_ahead, "wanted")
         close_on_rerun(self)
 
     @property
     def values(self) -> dict[str, Any]:
         """Where the controls stand."""
-        return {name: reading(control) for name, control in self.controls.items()}
+        return {name: without_dust(c, c.value) for name, c in self.controls.items()}
 
     @property
     def scene(self) -> Scene:
@@ -139,32 +144,46 @@ class Widget(ipw.VBox):
         view = {name: values[name] for name in self.redraws}
         return _scene(self, Size(*self.canvas.size), **view)
 
-    def _refresh(self, _: Any = None) -> None:
-        scene, self._drawn = self.scene, self.values
-        self.numbers: Any
+    def _render(self, values: dict[str, Any]) -> Frame:
+        scene = self._scene_for(values)
         try:
-            self.numbers = self.compute(**self._drawn)
+            numbers = self.compute(**values)
         except Impossible as reason:
-            self.numbers, self.sentence, self.table = None, str(reason), None
-            layer = scene.notice(self.sentence)
-        else:
-            self.sentence, self.table = self.describe(self.numbers), self.tabulate(self.numbers)
-            layer = scene.frame(self.numbers)
-        with self.canvas.hold_sync():
-            if scene is not self._shown():
-                self._show_background(scene)
-            self.canvas.frame = {
-                "number": self.canvas.frame.get("number", 0) + 1,
-                "runs": runs(layer),
-                "sentence": self.sentence,
-                "table": [] if self.table is None else _rows(self.table),
-                "impossible": self.numbers is None,
-            }
+            return Frame(scene, runs(scene.notice(str(reason))), str(reason))
+        layer = runs(scene.frame(numbers))
+        return Frame(scene, layer, self.describe(numbers), self.tabulate(numbers), numbers)
 
-    def _show_background(self, scene: Scene) -> None:
-        self._shown = weakref.ref(scene)
+    def _refresh(self, _: Any = None) -> None:
+        self._drawn = self.values
+        frame = self._render(self._drawn)
+        self.numbers, self.sentence, self.table = frame.numbers, frame.sentence, frame.table
+        number = self.canvas.frame.get("number", 0) + 1
+        with self.canvas.hold_sync():
+            if frame.scene is not self._shown():
+                self._shown = weakref.ref(frame.scene)
+                self.canvas.background = self._background(frame.scene)
+            self.canvas.frame = frame.message(number=number, place=self._place())
+
+    def _draw_ahead(self, change: Any) -> None:
+        """Draw some of the positions that the browser expects a dial to reach. Nothing moves."""
+        which, positions, serial = change.new
+        dial, place, frames = self.dials[which], self._place(), []
+        deadline = time.perf_counter() + AHEAD_SECONDS
+        for position in positions:
+            place[which], value = dial.turned(position)
+            frame = self._render(self.values | {dial.name: value})
+            other = None if frame.scene is self._shown() else self._background(frame.scene)
+            frames.append(frame.message(place=place.copy(), background=other))
+            if time.perf_counter() > deadline:
+                break
+        self.canvas.ahead = {"frames": frames, "serial": serial}
+
+    def _place(self) -> list[Position]:
+        return [dial.position for dial in self.dials]
+
+    def _background(self, scene: Scene) -> dict[str, Any]:
         hint = " Drag on the picture, or use the arrow keys." if self.drags else ""
-        self.canvas.background = {
+        return {
             "height": scene.background.shape[0],
             "width": scene.background.shape[1],
             "runs": runs(scene.background),
@@ -209,9 +228,3 @@ class Widget(ipw.VBox):
 def _scene(widget: Widget, size: Size, /, **view: Hashable) -> Scene:
     """Figures are kept here alone, so their number is bounded however many widgets are made."""
     return Scene(partial(widget.draw, **view), widget.panels, widget.height, size)
-
-
-def _rows(table: pd.DataFrame) -> list[list[str]]:
-    heading = [table.index.name or "", *table.columns]
-    body = [[name, *row] for name, row in zip(table.index, table.to_numpy(), strict=True)]
-    return [[str(cell) for cell in row] for row in [heading, *body]]

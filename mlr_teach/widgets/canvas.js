@@ -49,7 +49,7 @@ function fillTable(table, rows) {
   rows.forEach((row, i) => row.forEach((text, j) => (table.rows[i].cells[j].textContent = text)));
 }
 
-function render({ model, el }) {
+async function render({ model, el }) {
   el.classList.add("mlr-canvas", "mathjax_ignore");
   const room = add(el, "div", "mlr-room");
   const canvas = add(room, "canvas");
@@ -63,9 +63,7 @@ function render({ model, el }) {
 
   let background, drawnFrom, image, overdue, resizing;
 
-  function paint() {
-    const source = model.get("background");
-    const frame = model.get("frame");
+  function paint(frame, source) {
     if (source !== drawnFrom) {
       drawnFrom = source;
       [canvas.width, canvas.height] = [source.width, source.height];
@@ -82,7 +80,10 @@ function render({ model, el }) {
     fillTable(table, frame.table);
     sentence.textContent = frame.sentence;
     sentence.classList.toggle("mlr-impossible", frame.impossible);
-    canvas.dataset.frame = frame.number;
+    canvas.dataset.frame = frame.number ?? "ahead";
+  }
+
+  function stopWaiting() {
     clearTimeout(overdue);
     overdue = undefined;
     waiting.hidden = true;
@@ -157,14 +158,16 @@ function render({ model, el }) {
   }
 
   const watcher = new ResizeObserver(measureSoon);
+  const closing = new AbortController();
   window.addEventListener("resize", measureSoon); // zooming changes the density, not the room
   watcher.observe(room);
-  model.on("change:frame", paint);
-  paint();
+  model.on("change:frame", stopWaiting);
+  await followHand(model, paint, closing.signal);
   return () => {
     watcher.disconnect();
+    closing.abort();
     window.removeEventListener("resize", measureSoon);
-    model.off("change:frame", paint);
+    model.off("change:frame", stopWaiting);
   };
 }
 

@@ -48,8 +48,12 @@ class Counter(ipw.Button, ipw.ValueWidget):
     def __init__(self, label: str, most: int = 9999) -> None:
         super().__init__(description=label)
         self.most = most
-        self.on_click(lambda _: setattr(self, "value", min(self.value + 1, most)))
+        self.on_click(lambda _: setattr(self, "value", self.after_press(self)))
         self.observe(lambda _: setattr(self, "disabled", self.value >= most), "value")
+
+    def after_press(self, _: ipw.Button) -> int:
+        """What the value would become."""
+        return min(self.value + 1, self.most)
 
 
 class Group(ipw.Box, ipw.ValueWidget):
@@ -74,9 +78,13 @@ class Ticks(Group):
         self.observe(self._show, "value")
         self.value = tuple(value)
 
-    def _read(self, _: Any) -> None:
+    def with_box(self, box: ipw.Checkbox, ticked: bool) -> tuple[str, ...]:
+        """What the value would be with this box ticked or not."""
+        return tuple(compress(self.options, [ticked if b is box else b.value for b in self.parts]))
+
+    def _read(self, change: Any) -> None:
         if not self._showing:
-            self.value = tuple(compress(self.options, [box.value for box in self.parts]))
+            self.value = self.with_box(change.owner, change.new)
 
     def _show(self, _: Any) -> None:
         self._showing = True
@@ -91,26 +99,27 @@ class Order(Group):
     def __init__(self, label: str, options: list[str]) -> None:
         super().__init__(label, options, [ipw.Button() for _ in options])
         for button in self.parts:
-            button.on_click(self._advance)
+            button.on_click(lambda pressed: setattr(self, "value", self.after_press(pressed)))
         self.observe(self._show, "value")
         self.value = self.options
 
-    def _advance(self, button: ipw.Button) -> None:
+    def after_press(self, button: ipw.Button) -> tuple[str, ...]:
+        """What the value would become."""
         place, order = self.parts.index(button), list(self.value)
         moved = order.pop(place)
         order.insert(place - 1 if place else len(order), moved)
-        self.value = tuple(order)
+        return tuple(order)
 
     def _show(self, _: Any) -> None:
         for place, (button, option) in enumerate(zip(self.parts, self.value, strict=True), 1):
             button.description = f"{place}. {option}"
 
 
-def reading(control: Any) -> Any:
+def without_dust(control: Any, value: Any) -> Any:
     """A control's value, without the dust that the browser's slider adds: 0.4, not 0.39999."""
     if isinstance(control, ipw.FloatSlider):
-        return round(control.value, 6 - int(np.log10(control.step)))
-    return control.value
+        return round(value, 6 - int(np.log10(control.step)))
+    return value
 
 
 def put(control: Any, value: Any) -> None:

@@ -43,7 +43,7 @@ class Coverage(Widget):
         self.name = coefficient or ("log(sqft)" if fit is None else self.fit.names[-1])
         self.j = self.fit.position(self.name)
         self.truth = self.fit.solution.coef[self.j]
-        self.simulate = lru_cache(maxsize=1)(self.misses_and_errors)
+        self.simulate = lru_cache(maxsize=2)(self.misses_and_errors)  # this batch and the next
         super().__init__(
             level=slider("Level", 0.5, 0.99, 0.01, 0.95, ".0%"),
             noise=slider("Noise (× σ̂)", 0.3, NOISIEST, 0.1, 1.0),

@@ -45,7 +45,7 @@ class NoisePredictors(Widget):
         self.most = min(MOST, self.fit.df_resid - 1)
         if not self.most:
             raise ValueError("One more column would fit every row exactly. Use more rows.")
-        self.simulate = lru_cache(maxsize=1)(self.paths)
+        self.simulate = lru_cache(maxsize=2)(self.paths)  # this sample and the next
         super().__init__(
             added=slider("Noise columns", 0, self.most, 1, 0),
             sample=Counter("New noise"),

@@ -19,6 +19,16 @@ from tests.browser.helpers import (
 pytestmark = pytest.mark.browser
 
 AWKWARD = "$a$ <img src=x>"
+LINE = """() => {  // the line to Python, which can be watched, slowed down and stopped
+    const send = WebSocket.prototype.send;
+    window.line = {delay: 0, last: 0, queue: null};
+    WebSocket.prototype.send = function (data) {
+        const pass = () => send.call(this, data);
+        line.last = performance.now();
+        line.queue ? line.queue.push(pass) : line.delay ? setTimeout(pass, line.delay) : pass();
+    };
+}"""
+RESUME = "const queue = line.queue ?? []; line.queue = null; queue.forEach(pass => pass())"
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +50,24 @@ def page(browser, home, server):
     run_cell(page, 0)
     yield page
     page.close()
+
+
+@pytest.fixture(scope="module")
+def wired(page):
+    page.evaluate(LINE)
+    return page
+
+
+@pytest.fixture
+def line(wired):
+    """Waits until the page has stopped talking to Python."""
+
+    def fall_quiet():
+        wired.evaluate("line.last = performance.now()")
+        wired.wait_for_function("performance.now() > line.last + line.delay + 700")
+
+    yield fall_quiet
+    wired.evaluate(f"() => {{ line.delay = 0; {RESUME} }}")
 
 
 def show(page, code):
@@ -102,6 +130,86 @@ def test_a_fast_drag_never_jumps_back(page):
     expect(sentence).to_contain_text("No sale is inside")
     held = page.evaluate("held")
     assert held == sorted(held, reverse=True) and held[0] > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "key"),
+    [
+        ("first_slider", ".noUi-handle", "ArrowRight"),
+        ("baseline", "button:has-text('Columbia')", None),
+        ("group_slopes", "input >> nth=1", None),
+        ("term_order", "button:has-text('nbed')", None),
+        ("coverage", "button:has-text('New samples')", None),
+        ("guess_the_fit", "input", None),  # another background
+    ],
+)
+def test_the_picture_changes_before_python_hears_of_the_input(page, line, name, target, key):
+    cell, canvas, sentence = show(page, f"mlr.widgets.{name}()")
+    start, control = pixels(canvas), cell.locator(".mlr-controls").locator(target)
+    control.focus() if key else control.hover()
+    line()
+    assert pixels(canvas) == start
+    page.evaluate("line.queue = []")
+    control.press(key) if key else control.click()
+    expect(canvas).to_have_attribute("data-frame", "ahead")
+    early = pixels(canvas), sentence.inner_text()
+    page.evaluate(f"() => {{ {RESUME} }}")
+    expect(canvas).not_to_have_attribute("data-frame", "ahead")
+    assert (pixels(canvas), sentence.inner_text()) == early and early[0] != start
+
+
+def test_on_a_slow_line_a_slider_never_jumps_back_and_ends_where_the_hand_did(page, line):
+    cell, _, sentence = show(page, "mlr.widgets.t_tails().set(t=0)")
+    handle = cell.locator(".noUi-handle").first
+    handle.focus()
+    line()
+    page.evaluate("line.delay = 150")
+    sentence.evaluate("""s => { window.seen = []; new MutationObserver(
+        () => seen.push(Number(s.textContent.match(/than ([\\d.]+)/)[1]))
+    ).observe(s, {childList: true}); }""")
+    for _ in range(120):  # out of the frames that were drawn ahead
+        page.keyboard.press("ArrowRight")
+    expect(sentence).to_contain_text("than 0.600")
+    line()
+    seen = page.evaluate("seen")
+    assert seen == sorted(seen) and (seen[0], seen[-1]) == (0.005, 0.6)
+
+
+def test_frames_drawn_ahead_do_not_outlive_another_control_or_the_size(page, line):
+    cell, canvas, sentence = show(page, "mlr.widgets.noise_predictors()")
+    handle = cell.locator(".noUi-handle")
+
+    def narrow():
+        page.set_viewport_size({"width": 700, "height": 1200})
+        page.wait_for_function("c => c.width < 1400", arg=canvas.element_handle())
+
+    for added, upset in enumerate([cell.get_by_role("button", name="New noise").click, narrow], 1):
+        handle.focus()
+        line()
+        upset()
+        line()
+        page.evaluate("line.queue = []")
+        before = pixels(canvas)
+        handle.press("ArrowRight")
+        early = pixels(canvas)
+        page.evaluate(f"() => {{ {RESUME} }}")
+        expect(sentence).to_contain_text(f"With {added} column")
+        expect(canvas).not_to_have_attribute("data-frame", "ahead")
+        assert early in (before, pixels(canvas)) and pixels(canvas) != before
+    page.set_viewport_size({"width": 1280, "height": 1200})
+
+
+def test_nothing_is_drawn_ahead_until_a_hand_comes_near(page, line):
+    cell, _, _ = show(page, "widget = mlr.widgets.first_slider(); widget")
+
+    def is_drawn_ahead():
+        line()
+        output = run_cell(page, 2, "bool(widget.canvas.ahead)").locator(".jp-OutputArea-output")
+        return output.inner_text().strip()
+
+    assert is_drawn_ahead() == "False"
+    cell.locator(".noUi-handle").hover()
+    assert is_drawn_ahead() == "True"
 
 
 def test_a_narrow_window_stacks_the_panels(page):

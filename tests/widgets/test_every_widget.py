@@ -2,6 +2,7 @@
 
 import base64
 import io
+import random
 import re
 
 import matplotlib.pyplot as plt
@@ -62,6 +63,24 @@ def test_each_control_does_something_and_reset_undoes_it(widget):
         assert any(matters(widget.set(**state), control) for state in states), key
     widget.bar.children[-1].click()
     assert on_screen(widget) == start
+
+
+def test_a_frame_drawn_ahead_is_the_one_that_the_input_then_brings(widget):
+    rng, canvas = random.Random(0), widget.canvas
+    for serial, (which, dial) in enumerate(2 * list(enumerate(widget.dials))):
+        before, position = (widget.values, on_screen(widget)), rng.randint(0, dial.last)
+        canvas.wanted = [which, [position], serial]
+        (ahead,) = canvas.ahead["frames"]
+        assert (widget.values, on_screen(widget)) == before
+        background = ahead["background"] or canvas.background
+        if dial.trait:
+            kind = type(getattr(dial.part, dial.trait))
+            setattr(dial.part, dial.trait, kind(dial.low + position * dial.step))
+            assert canvas.frame["place"] == ahead["place"]
+        else:
+            dial.part.click()
+        expected = background["runs"], ahead["runs"], ahead["sentence"], ahead["table"]
+        assert on_screen(widget) == expected, widget.values
 
 
 def test_another_copy_is_the_same_and_leaves_no_figure_open(widget, name):

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import mlr_teach as mlr
-from mlr_teach.widgets import cells
+from mlr_teach.widgets import base, cells
 from mlr_teach.widgets.axis import figures, slider_over
 from mlr_teach.widgets.base import Demo, Impossible, Numbers, Widget
 from mlr_teach.widgets.canvas import runs
@@ -85,6 +85,26 @@ def test_a_sliders_dust_draws_nothing(dot):
     before = dot.canvas.frame["number"]
     dot.controls["x"].value = 0.49999999999999994
     assert dot.canvas.frame["number"] == before
+
+
+def test_drawing_ahead_leaves_the_numbers_and_the_saved_picture_alone(dot, monkeypatch):
+    monkeypatch.setattr(base, "AHEAD_SECONDS", 60)
+    picture = dot.set(y=0).png()
+    dot.canvas.wanted = [0, [10, 20], 1]
+    origin, edge = dot.canvas.ahead["frames"]
+    assert (origin["place"], origin["impossible"]) == ([10, 10, 0], True)
+    assert (edge["place"], edge["sentence"]) == ([20, 10, 0], "The dot is at 1.0, 0.0.")
+    assert (dot.numbers.x, dot.png()) == (0.5, picture)
+
+
+def test_drawing_ahead_stops_to_let_real_input_in(dot, monkeypatch):
+    monkeypatch.setattr(base, "AHEAD_SECONDS", -1)
+    dot.canvas.wanted = [0, [1, 2, 3], 1]
+    assert [frame["place"][0] for frame in dot.canvas.ahead["frames"]] == [1]
+
+
+def test_a_value_between_two_notches_has_a_place_of_its_own(dot):
+    assert dot.set(x=0.52).canvas.frame["place"] == [15.2, 15, 0]
 
 
 def test_the_picture_fits_the_screen(dot):
