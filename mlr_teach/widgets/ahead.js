@@ -58,9 +58,11 @@ async function followHand(model, paint, signal) {
   }
 
   function move(i, position) {
+    const isLeap = Math.abs(position - here[i]) > 1;
     here[i] = position;
-    touched = performance.now();
     const entry = store.get(here.join());
+    // A hand that has outrun the store would only wait behind frames that it has passed.
+    touched = isLeap && !entry ? -Infinity : performance.now();
     if (!entry || entry === shown) return;
     paint(...(shown = entry));
     isAhead = true;
