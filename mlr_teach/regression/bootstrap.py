@@ -1,7 +1,8 @@
 """The bootstrap: refit the model to resamples of its own data (lesson 15)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from mlr_teach.regression.solve import BLOCK, LeastSquares
 from mlr_teach.regression.table import Table
 
 CELLS = 100_000  # resampled rows held at a time
+BATCH = 64  # resamples that share one pass over the data
+WIDE = 50  # with more columns, a row has too many products for sharing them to pay
 MAX_RESAMPLES = 1_000_000
 Resampler = Callable[[np.random.Generator, int], np.ndarray]
 
@@ -59,11 +62,12 @@ class Bootstrap:
 def cross_products(Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """The function from counts, how often each resample holds each row, to each resample's ZᵀZ."""
     n, k = Z.shape
-    if n * k * k > 100 * CELLS:  # too large to keep, so work on one resample at a time
+    is_small = n * k * k <= 100 * CELLS
+    if k > WIDE and not is_small:
 
         def one(count: np.ndarray) -> np.ndarray:
             drawn, total = np.flatnonzero(count > 0), np.zeros((k, k))
-            roots = np.sqrt(count[drawn])[:, None]
+            roots = np.sqrt(count[drawn], dtype=float)[:, None]
             for start in range(0, len(drawn), BLOCK):
                 rows = Z.take(drawn[start : start + BLOCK], axis=0)
                 rows *= roots[start : start + BLOCK]
@@ -72,9 +76,35 @@ def cross_products(Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
 
         return lambda counts: np.array([one(count) for count in counts])
     i, j = np.triu_indices(k)
-    products, place = Z[:, i] * Z[:, j], np.zeros((k, k), dtype=int)
+    place = np.zeros((k, k), dtype=int)
     place[i, j] = place[j, i] = np.arange(len(i))
-    return lambda counts: (counts.astype(float) @ products).take(place, axis=1)
+
+    @lru_cache(maxsize=None if is_small else 0)
+    def products(start: int) -> np.ndarray:
+        columns = Z[start : start + BLOCK].T.copy()
+        return (columns[i] * columns[j]).T
+
+    def together(counts: np.ndarray) -> np.ndarray:
+        total = np.zeros((len(counts), len(i)))
+        for start in range(0, n, BLOCK):
+            total += counts[:, start : start + BLOCK].astype(float) @ products(start)
+        return total.take(place, axis=1)
+
+    return together
+
+
+def picks(rng: np.random.Generator, among: int, size: int, n: int) -> Iterator[np.ndarray]:
+    """For `size` resamples, n random positions each. They come a few at a time, to save memory."""
+    few = max(1, 10 * CELLS // n)
+    for done in range(0, size, few):
+        yield rng.integers(among, size=(min(few, size - done), n))
+
+
+def tally(rows: np.ndarray) -> np.ndarray:
+    """How often each resample holds each row. The chance of over 255 times is below 1e-500."""
+    size, n = rows.shape
+    rows += n * np.arange(size)[:, None]
+    return np.bincount(rows.ravel(), minlength=size * n).reshape(size, n).astype(np.uint8)
 
 
 def cases(s: LeastSquares) -> Resampler:
@@ -83,9 +113,7 @@ def cases(s: LeastSquares) -> Resampler:
     sums_for = cross_products(np.column_stack([s.Q, s.residuals]))
 
     def draw(rng: np.random.Generator, size: int) -> np.ndarray:
-        picks = rng.integers(n, size=(size, n))
-        picks += n * np.arange(size)[:, None]
-        sums = sums_for(np.bincount(picks.ravel(), minlength=size * n).reshape(size, n))
+        sums = sums_for(np.vstack([tally(rows) for rows in picks(rng, n, size, n)]))
         # An arbitrary second right side exposes a singular resample: its solution is about 1e13.
         sides = np.dstack([sums[:, :k, k], np.tile(np.cos(np.arange(k)), (size, 1))])
         solved = np.linalg.solve(sums[:, :k, :k] + 1e-13 * np.eye(k), sides)
@@ -98,7 +126,9 @@ def residuals(s: LeastSquares) -> Resampler:
     """Keep X, and give each fitted value a residual drawn from the pool."""
     pool = (s.residuals / np.sqrt(slack(s)))[s.leverage < 1]  # residuals are smaller than errors
     pool = pool - pool.mean()
-    return lambda rng, size: pool[rng.integers(len(pool), size=(size, len(s.y)))] @ s.Q
+    return lambda rng, size: np.vstack(
+        [pool[rows] @ s.Q for rows in picks(rng, len(pool), size, len(s.y))]
+    )
 
 
 def bootstrap(fit: Fit, resamples: int = 2000, method: str = "cases", seed: int = 1) -> Bootstrap:
@@ -116,7 +146,7 @@ def bootstrap(fit: Fit, resamples: int = 2000, method: str = "cases", seed: int 
         raise ValueError(f"resamples must be a whole number from 2 to {MAX_RESAMPLES:,}.")
     s, rng = fit.solution, np.random.default_rng(seed)
     draw, cells = methods[method](s), max(fit.n, fit.rank**2)
-    batch = max(1, CELLS // cells, min(64, 10 * CELLS // cells))
+    batch = max(1, CELLS // cells, min(BATCH, 10 * CELLS // fit.rank**2))
     shifts, done, tried = [], 0, 0
     with tqdm(
         total=resamples, desc="Resampling", delay=2, mininterval=0.5, leave=False

@@ -121,9 +121,12 @@ def test_bootstrap_intervals_reach_their_coverage(method):
     assert 0.85 < np.mean(hits) < 0.95  # three standard errors either side
 
 
-@pytest.mark.parametrize("n", [60, 30_000])  # each side of a change of method
-def test_case_resamples_equal_refits(n):
-    fit = mlr.lm(FORMULAS[2], table(0, n))
-    draws, rng = mlr.bootstrap(fit, 3, seed=5).draws, np.random.default_rng(5)
-    for found, rows in zip(draws.to_numpy(), rng.integers(n, size=(3, n)), strict=True):
+@pytest.mark.parametrize(("n", "more"), [(60, 0), (30_001, 20), (4_000, 60)])  # one for each method
+def test_case_resamples_equal_refits(n, more):
+    extra = pd.DataFrame(np.random.default_rng(1).normal(size=(n, more))).add_prefix("more")
+    fit = mlr.lm(" + ".join([FORMULAS[2], *extra]), table(0, n).join(extra))
+    count = 70 if more else 3  # past the end of a batch
+    draws, rng = mlr.bootstrap(fit, count, seed=5).draws.to_numpy(), np.random.default_rng(5)
+    picked = rng.integers(n, size=(count, n))
+    for found, rows in zip(draws[[0, 1, -1]], picked[[0, 1, -1]], strict=True):
         assert_allclose(found, sm.OLS(fit.y.iloc[rows], fit.X.iloc[rows]).fit().params, rtol=1e-7)
