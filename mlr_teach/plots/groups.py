@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from pandas.api import types
 
+from mlr_teach.formula.factors import alphabetical
 from mlr_teach.plots.parts import plain, shown
 from mlr_teach.plots.style import MARKERS, PALETTE
 
@@ -22,11 +23,11 @@ def is_categorical(column: pd.Series) -> bool:
 
 
 def levels_of(column: pd.Series) -> list:
-    """The values that occur: in a Categorical's own order, or else in a dictionary's."""
+    """The values that occur: in a Categorical's own order, or else in a model's."""
     present = column.dropna().drop_duplicates()
     if types.is_numeric_dtype(column) or isinstance(column.dtype, pd.CategoricalDtype):
         return present.sort_values().tolist()
-    return sorted(present, key=lambda level: str(level).casefold())
+    return sorted(present, key=lambda level: alphabetical(str(level)))
 
 
 def positions(column: pd.Series, levels: Sequence) -> np.ndarray:

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 import mlr_teach as mlr
 from mlr_teach import plots
+from mlr_teach.plots.groups import levels_of
 from tests.plots.awkward import table
 from tests.plots.helpers import points, texts
 
@@ -18,6 +19,11 @@ def test_scatters_histograms_correlations_and_labels():
     assert sum(bar.get_height() for bar in axes[1, 1].patches) == 60
     assert texts(axes[0, 2].texts) == [f"r = {np.corrcoef(data.x0, data.y)[0, 1]:.2f}"]
     assert axes[2, 0].get_ylabel() == axes[2, 2].get_xlabel() == r"Rent (\$)"
+
+
+def test_groups_come_in_the_order_of_a_models_levels():
+    names = ["Zaire", "B", "Éire", "b", "Fiji"]
+    assert levels_of(pd.Series(names)) == ["b", "B", "Éire", "Fiji", "Zaire"]  # R's sort
 
 
 def test_rows_with_no_group_are_still_drawn():
