@@ -2,28 +2,44 @@
 //
 // While the pointer or the focus is on a dial (see dials.py), Python draws that dial's other
 // positions, nearest first. Every input still goes to Python, and its answer is painted too.
+//
+// A button has no trait to read. Its position is the text that Python last gave for it, with a "+"
+// for each press since.
 
 const MOST_FRAMES = 200;
 const MOST_BYTES = 4e6;
 const EAGER_MS = 1000; // ask for no more when the hand has been still for this long
 const BATCH = 8;
 
-/** Call `paint(frame, background)` whenever the controls or Python's frame change. */
-async function followHand(model, paint, signal) {
+/**
+ * Told that it is at 800, a slider answers that it is at 799.9999. That answer can reach Python
+ * after a later move, and undo it.
+ */
+function ignoreDust(slider, step) {
+  const set = slider.set.bind(slider);
+  slider.set = (name, value, options) => {
+    const isDust = name === "value" && Math.abs(value - slider.get(name)) < 1e-6 * step;
+    return set(name, isDust ? slider.get(name) : value, options);
+  };
+}
+
+/** Keep the picture with the controls, by `paint(frame, background)` and `setWaiting(isBehind)`. */
+async function followHand(model, paint, setWaiting, signal) {
   const dials = model.get("dials");
   const parts = await Promise.all(dials.map((dial) => model.widget_manager.get_model(dial.id)));
   const store = new Map(); // a place, as text → [frame, background]
   const here = dials.map((_, i) => positionOf(i));
   let held = -1; // the dial under the hand
-  let grip, pitch; // where that dial stood, and how many steps the hand's smallest move makes
-  let touched = 0; // when the hand last did something
+  let grip; // where that dial stood when the hand reached it
+  let pitch; // steps in the hand's smallest move: over 1 if a slider has more steps than pixels
+  let eagerUntil = 0;
   let isAhead = false; // whether the canvas has moved on since Python's last answer
   let latest, shown; // entries of the store: Python's last answer, and what is on the canvas
 
   function positionOf(i) {
     const { trait, low, step } = dials[i];
     if (!trait) return model.get("frame").place[i];
-    return Math.round((1e4 * (parts[i].get(trait) - low)) / step) / 1e4;
+    return Math.round((1e4 * (parts[i].get(trait) - low)) / step) / 1e4; // as in dials.py
   }
 
   function keyAt(position) {
@@ -52,7 +68,7 @@ async function followHand(model, paint, signal) {
     const keep = new Set([here.join(), latest[0].place.join(), ...positions.map(keyAt)]);
     for (const key of store.keys()) if (!keep.has(key)) store.delete(key);
     const missing = positions.filter((position) => !store.has(keyAt(position)));
-    if (!missing.length || performance.now() > touched + EAGER_MS) return;
+    if (!missing.length || performance.now() > eagerUntil) return;
     model.set("wanted", [held, missing.slice(0, BATCH), performance.now()]);
     model.save_changes();
   }
@@ -62,7 +78,8 @@ async function followHand(model, paint, signal) {
     here[i] = position;
     const entry = store.get(here.join());
     // A hand that has outrun the store would only wait behind frames that it has passed.
-    touched = isLeap && !entry ? -Infinity : performance.now();
+    eagerUntil = isLeap && !entry ? 0 : performance.now() + EAGER_MS;
+    setWaiting(!entry);
     if (!entry || entry === shown) return;
     paint(...(shown = entry));
     isAhead = true;
@@ -73,9 +90,11 @@ async function followHand(model, paint, signal) {
     if (background !== latest?.[1]) store.clear();
     store.set(frame.place.join(), (latest = [frame, background]));
     dials.forEach((_, i) => (here[i] = positionOf(i)));
-    // The answer to an input that the picture has already passed would make it jump back.
+    // The answer to an input that the picture has already passed would make it jump back. Only
+    // one can be on its way, since ipywidgets holds back a control's later inputs.
     if (!isAhead || frame.place.join() === here.join()) paint(...(shown = latest));
     isAhead = false;
+    setWaiting(false);
     stock();
   }
 
@@ -98,7 +117,7 @@ async function followHand(model, paint, signal) {
     const pixels = slider && slider.querySelector(".noUi-base").getBoundingClientRect().width;
     pitch = pixels ? Math.max(1, dials[held].last / pixels) : 1;
     grip = here[held];
-    touched = performance.now();
+    eagerUntil = performance.now() + EAGER_MS;
     stock();
   }
 
@@ -115,7 +134,8 @@ async function followHand(model, paint, signal) {
   for (const name of ["pointerover", "pointerup", "focusin", "keyup"])
     document.addEventListener(name, hold, { capture: true, signal });
   document.addEventListener("click", press, { capture: true, signal });
-  dials.forEach(({ trait }, i) => {
+  dials.forEach(({ trait, step }, i) => {
+    if (trait === "value") ignoreDust(parts[i], step);
     if (trait) listen(parts[i], `change:${trait}`, () => move(i, positionOf(i)));
   });
   listen(model, "change:frame", receiveAnswer);

@@ -19,7 +19,7 @@ from mlr_teach.plots.checksum import describe_figure
 from mlr_teach.widgets.axis import on_notch
 from mlr_teach.widgets.canvas import Canvas, Frame, runs
 from mlr_teach.widgets.cells import close_on_rerun
-from mlr_teach.widgets.controls import mute_echo, put, without_dust
+from mlr_teach.widgets.controls import put, without_dust
 from mlr_teach.widgets.dials import Position, dials_of
 from mlr_teach.widgets.saving import MARK
 from mlr_teach.widgets.scene import NARROW, Scene, Size
@@ -92,7 +92,6 @@ class Widget(ipw.VBox):
         reset.on_click(lambda _: self.reset())
         for control in controls.values():
             control.observe(self._follow_control, "value")
-            mute_echo(control)
         self.canvas.observe(self._refresh, "size")
         self.canvas.observe(self._follow_pointer, "pointer")
         self.canvas.observe(self._follow_arrows, "arrows")
@@ -165,7 +164,7 @@ class Widget(ipw.VBox):
             self.canvas.frame = frame.message(number=number, place=self._place())
 
     def _draw_ahead(self, change: Any) -> None:
-        """Draw some of the positions that the browser expects a dial to reach. Nothing moves."""
+        """Draw some of the positions that the browser expects a dial to reach. No control moves."""
         which, positions, serial = change.new
         dial, place, frames = self.dials[which], self._place(), []
         deadline = time.perf_counter() + AHEAD_SECONDS

@@ -1,4 +1,5 @@
-// The browser's half of canvas.py. All text goes in by textContent, so it stays text.
+// The browser's half of canvas.py, which loads it together with ahead.js.
+// All text goes in by textContent, so it stays text.
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const PATIENCE_MS = 3000;
@@ -83,10 +84,15 @@ async function render({ model, el }) {
     canvas.dataset.frame = frame.number ?? "ahead";
   }
 
-  function stopWaiting() {
-    clearTimeout(overdue);
-    overdue = undefined;
-    waiting.hidden = true;
+  /** Say so if the picture stays behind the hand for long. */
+  function setWaiting(isBehind) {
+    if (isBehind) {
+      overdue ??= setTimeout(() => (waiting.hidden = false), PATIENCE_MS);
+    } else {
+      clearTimeout(overdue);
+      overdue = undefined;
+      waiting.hidden = true;
+    }
   }
 
   function send(name, value) {
@@ -94,9 +100,9 @@ async function render({ model, el }) {
     model.save_changes();
   }
 
-  /** Send input that Python always answers with a frame, and say so if none comes. */
+  /** Send input that Python always answers with a frame. */
   function ask(name, value) {
-    overdue ??= setTimeout(() => (waiting.hidden = false), PATIENCE_MS);
+    setWaiting(true);
     send(name, value);
   }
 
@@ -161,13 +167,11 @@ async function render({ model, el }) {
   const closing = new AbortController();
   window.addEventListener("resize", measureSoon); // zooming changes the density, not the room
   watcher.observe(room);
-  model.on("change:frame", stopWaiting);
-  await followHand(model, paint, closing.signal);
+  await followHand(model, paint, setWaiting, closing.signal);
   return () => {
     watcher.disconnect();
     closing.abort();
     window.removeEventListener("resize", measureSoon);
-    model.off("change:frame", stopWaiting);
   };
 }
 

@@ -130,12 +130,6 @@ def put(control: Any, value: Any) -> None:
         raise ValueError(f"The control {control.description!r} cannot be {value!r}.") from error
 
 
-def mute_echo(control: Any) -> None:
-    """Stop ipywidgets from sending each input back to the browser ahead of the new picture."""
-    for part in getattr(control, "parts", [control]):
-        part._value_metadata = part._index_metadata = {"echo_update": False}
-
-
 def plain(label: str) -> str:
     """A label that MathJax leaves alone. It would set the text between two dollars as maths."""
     return label.replace("$", r"\$") if label.count("$") > 1 else label

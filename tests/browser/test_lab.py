@@ -212,6 +212,44 @@ def test_nothing_is_drawn_ahead_until_a_hand_comes_near(page, line):
     assert is_drawn_ahead() == "True"
 
 
+def test_reset_on_the_heels_of_an_input_leaves_slider_and_picture_agreeing(page, line):
+    cell, _, sentence = show(page, "mlr.widgets.first_slider()")
+    page.evaluate("line.queue = []")
+    for _ in range(3):
+        cell.locator(".noUi-handle").press("ArrowRight")
+    cell.get_by_role("button", name="Reset").click()
+    page.evaluate(f"() => {{ {RESUME} }}")
+    line()
+    assert f"of {cell.locator('.widget-readout').inner_text()} ft²" in sentence.inner_text()
+
+
+def test_a_loop_that_moves_a_slider_ends_where_it_put_it(page, line):
+    cell, _, sentence = show(page, "import time; widget = mlr.widgets.first_slider(); widget")
+    run_cell(page, 2, "for x in [800, 820, 1500]: widget.set(x=x); time.sleep(0.2)")
+    line()
+    assert "of 1,500 ft²" in sentence.inner_text()
+    assert cell.locator(".widget-readout").inner_text() == "1,500"
+
+
+def test_on_a_slow_line_a_dragged_point_stays_where_it_was_dropped(page, line):
+    cell, canvas, sentence = show(page, "mlr.widgets.drag_a_point()")
+    page.evaluate("line.delay = 100")
+    drag(canvas, (0.3, 0.5), (0.9, 1.1), steps=30)
+    line()
+    assert cell.locator(".widget-readout").all_inner_texts() == ["3,600", "180"]
+    assert "Cook's distance is 39.23" in sentence.inner_text()
+
+
+def test_a_picture_that_has_fallen_behind_its_slider_says_so(page, line):
+    cell, _, sentence = show(page, "mlr.widgets.first_slider()")
+    page.evaluate("line.queue = []")
+    cell.locator(".noUi-handle").press("ArrowRight")
+    expect(cell.get_by_text("Python is busy")).to_be_visible()
+    page.evaluate(f"() => {{ {RESUME} }}")
+    expect(sentence).to_contain_text("1,020 ft²")
+    expect(cell.get_by_text("Python is busy")).to_be_hidden()
+
+
 def test_a_narrow_window_stacks_the_panels(page):
     cell, canvas, _ = show(page, "mlr.widgets.map_boundary()")
     page.set_viewport_size({"width": 500, "height": 1200})
