@@ -62,6 +62,7 @@ def under_interact(widget, density):
     for control in widget.controls.values():
         control.unobserve(widget._follow_control, "value")
         control.add_class("peer-control")
+        control.continuous_update = True
     ipywidgets.interact(redraw, **widget.controls)
 
 def never_ahead(widget):

@@ -13,7 +13,7 @@ const BATCH = 8;
 
 /**
  * Told that it is at 800, a slider answers that it is at 799.9999. That answer can reach Python
- * after a later move, and undo it.
+ * after a later move, and undo it. So sliders start silent (see controls.py) until this has run.
  */
 function ignoreDust(slider, step) {
   const set = slider.set.bind(slider);
@@ -21,6 +21,7 @@ function ignoreDust(slider, step) {
     const isDust = name === "value" && Math.abs(value - slider.get(name)) < 1e-6 * step;
     return set(name, isDust ? slider.get(name) : value, options);
   };
+  slider.set("continuous_update", true);
 }
 
 /** Keep the picture with the controls, by `paint(frame, background)` and `setWaiting(isBehind)`. */
@@ -135,7 +136,7 @@ async function followHand(model, paint, setWaiting, signal) {
     document.addEventListener(name, hold, { capture: true, signal });
   document.addEventListener("click", press, { capture: true, signal });
   dials.forEach(({ trait, step }, i) => {
-    if (trait === "value") ignoreDust(parts[i], step);
+    if (parts[i].has("step")) ignoreDust(parts[i], step);
     if (trait) listen(parts[i], `change:${trait}`, () => move(i, positionOf(i)));
   });
   listen(model, "change:frame", receiveAnswer);

@@ -6,7 +6,7 @@ import ipywidgets as ipw
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from mlr_teach.widgets.controls import slider
+from mlr_teach.widgets.controls import on_notch, slider
 
 
 def span(*values: Any, margin: float = 0.05) -> tuple[float, float]:
@@ -23,11 +23,6 @@ def slider_over(label: str, low: float, high: float, value: float) -> ipw.FloatS
     step = float(f"{ticks[1] - ticks[0]:.1g}")
     low, high, value = (on_notch(number, 0, step) for number in (ticks[0], ticks[-1], value))
     return slider(label, low, high, step, value)
-
-
-def on_notch(value: float, low: float, step: float) -> float:
-    """The nearest value that a slider can take."""
-    return float(f"{low + step * round((value - low) / step):.14g}")
 
 
 def figures(number: float, digits: int = 3) -> str:

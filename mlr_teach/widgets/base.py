@@ -16,7 +16,6 @@ import numpy as np
 import pandas as pd
 
 from mlr_teach.plots.checksum import describe_figure
-from mlr_teach.widgets.axis import on_notch
 from mlr_teach.widgets.canvas import Canvas, Frame, runs
 from mlr_teach.widgets.cells import close_on_rerun
 from mlr_teach.widgets.controls import put, without_dust
@@ -203,11 +202,7 @@ class Widget(ipw.VBox):
         self._slide_to([s.value + k * s.step for s, k in zip(sliders, steps, strict=True)])
 
     def _slide_to(self, targets: Any) -> None:
-        """Put each dragged slider on its nearest notch. Sliders stop at their own ends."""
-        values = {}
-        for name, target in zip(self.drags, targets, strict=True):
-            values[name] = on_notch(target, self.controls[name].min, self.controls[name].step)
-        self.set(**values)
+        self.set(**dict(zip(self.drags, targets, strict=True)))
 
     def __repr__(self) -> str:
         numbers = vars(self.numbers) if self.numbers else {}

@@ -17,9 +17,9 @@ def slider(
     kind = ipw.IntSlider if whole else ipw.FloatSlider
     decimals = len(np.format_float_positional(step, 12).partition(".")[2])
     format = format or f",.{decimals}f"
-    return kind(
-        value, min=low, max=high, step=step, description=plain(label), readout_format=format
-    )
+    scale = {"min": low, "max": high, "step": step, "readout_format": format}
+    # The browser turns continuous_update on: see ignoreDust in ahead.js.
+    return kind(value, description=plain(label), continuous_update=False, **scale)
 
 
 def steps(label: str, options: Iterable[Any], value: Any) -> ipw.SelectionSlider:
@@ -122,11 +122,17 @@ def without_dust(control: Any, value: Any) -> Any:
     return value
 
 
+def on_notch(value: float, low: float, step: float) -> float:
+    """The nearest value that a slider can take."""
+    return float(f"{low + step * round((value - low) / step):.14g}")
+
+
 def put(control: Any, value: Any) -> None:
-    """Move a control. A slider stops at its ends."""
+    """Move a control. A slider goes to its nearest notch, and stops at its ends."""
     try:
-        control.value = value
-    except traitlets.TraitError as error:
+        has_notches = isinstance(control, ipw.IntSlider | ipw.FloatSlider)
+        control.value = on_notch(value, control.min, control.step) if has_notches else value
+    except (traitlets.TraitError, TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"The control {control.description!r} cannot be {value!r}.") from error
 
 

@@ -10,9 +10,9 @@ from mlr_teach.plots.style import BLUE, GREY, INK, ORANGE
 from mlr_teach.regression import Fit
 from mlr_teach.regression.interpret import NoPlainReading, check_free
 from mlr_teach.regression.wording import log_factor
-from mlr_teach.widgets.axis import figures, on_notch, span
+from mlr_teach.widgets.axis import figures, span
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
-from mlr_teach.widgets.controls import choice, slider
+from mlr_teach.widgets.controls import choice, on_notch, slider
 from mlr_teach.widgets.houses import house_fit
 
 

@@ -7,9 +7,9 @@ from scipy.special import beta
 from mlr_teach.plots.style import BLUE, INK, ORANGE, RED
 from mlr_teach.regression import Fit
 from mlr_teach.regression.inference import t_critical, t_p_value
-from mlr_teach.widgets.axis import on_notch, p_equals, signed
+from mlr_teach.widgets.axis import p_equals, signed
 from mlr_teach.widgets.base import Demo, Move, Numbers, Widget
-from mlr_teach.widgets.controls import choice, slider, steps
+from mlr_teach.widgets.controls import choice, on_notch, slider, steps
 from mlr_teach.widgets.rents import rents_or
 
 ALTERNATIVES = {"β < 0": "less", "β ≠ 0": "two-sided", "β > 0": "greater"}

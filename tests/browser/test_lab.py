@@ -224,8 +224,9 @@ def test_reset_on_the_heels_of_an_input_leaves_slider_and_picture_agreeing(page,
 
 
 def test_a_loop_that_moves_a_slider_ends_where_it_put_it(page, line):
-    cell, _, sentence = show(page, "import time; widget = mlr.widgets.first_slider(); widget")
-    run_cell(page, 2, "for x in [800, 820, 1500]: widget.set(x=x); time.sleep(0.2)")
+    loop = "for x in [800, 827, 1500]: time.sleep(1); widget.set(x=x)"
+    start = "import time; widget = mlr.widgets.first_slider().set(x=800); display(widget)"
+    cell, _, sentence = show(page, f"{start}\n{loop}")
     line()
     assert "of 1,500 ft²" in sentence.inner_text()
     assert cell.locator(".widget-readout").inner_text() == "1,500"

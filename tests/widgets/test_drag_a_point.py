@@ -30,7 +30,8 @@ def test_the_demo_goes_as_it_says(widget):
     typical = widget.set(x=1100, y=intercept + slope * 1100 - 700).numbers
     assert abs(typical.slope - slope) < 0.05 * slope
     assert widget.sentence.startswith("An outlier with low leverage")
-    assert widget.set(x=3400, y=intercept + slope * 3400).numbers.cooks_d < 1e-9
+    widget.set(x=3400).controls["y"].value = intercept + slope * 3400  # between two notches
+    assert widget.numbers.cooks_d < 1e-9
     assert widget.sentence.startswith("A point with high leverage")
     assert widget.set(y=intercept + slope * 3400 - 700).numbers.slope < slope - 0.2
     assert widget.sentence.endswith("strong influence.")

@@ -104,7 +104,15 @@ def test_drawing_ahead_stops_to_let_real_input_in(dot, monkeypatch):
 
 
 def test_a_value_between_two_notches_has_a_place_of_its_own(dot):
-    assert dot.set(x=0.52).canvas.frame["place"] == [15.2, 15, 0]
+    dot.controls["x"].value = 0.52
+    assert dot.canvas.frame["place"] == [15.2, 15, 0]
+
+
+def test_set_goes_to_the_nearest_notch_as_the_browsers_slider_would(dot):
+    assert dot.set(x=0.26, y=7).values == {"x": 0.3, "y": 1, "reach": 2}
+    for bad in ["far", None, np.nan]:
+        with pytest.raises(ValueError, match="'x' cannot be"):
+            dot.set(x=bad)
 
 
 def test_the_picture_fits_the_screen(dot):

@@ -44,7 +44,7 @@ def test_the_sentence_gives_both_figures(widget):
     [("HouseAge", 1, 43), ("geo.groupTRUE", 1, 1), ("Dist2MRT.kilo", 0.1, 6.4)],
 )
 def test_the_slider_covers_only_differences_that_the_data_hold(widget, name, least, most):
-    found = [widget.set(coefficient=name, share=s).numbers.difference for s in (-100, 1, 100)]
+    found = [widget.set(coefficient=name, share=s).numbers.difference for s in (-100, 2, 100)]
     assert found == [-most, least, most]
 
 
