@@ -26,7 +26,7 @@ from mlr_teach.widgets.still import captioned
 
 Numbers = SimpleNamespace
 Move = Callable[[Numbers], None]
-AHEAD_SECONDS = 0.004  # how long to go on drawing ahead before looking for real input
+AHEAD_SECONDS = 0.012  # how long to go on drawing ahead before looking for real input
 
 
 class Impossible(ValueError):
