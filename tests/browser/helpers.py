@@ -104,6 +104,13 @@ def run_cell(page, index, source=None):
     return cell
 
 
+def output_of(cell):
+    """The text of a cell's output, which JupyterLab fills in some frames after the cell ends."""
+    output = cell.locator(".jp-OutputArea-output")
+    expect(output).not_to_be_empty()
+    return output.inner_text().strip()
+
+
 def fitted_canvas(scope):
     """A widget's canvas, once Python has drawn it pixel for pixel for this screen."""
     canvas = scope.locator(".mlr-canvas canvas")

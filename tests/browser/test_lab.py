@@ -10,6 +10,7 @@ from tests.browser.helpers import (
     menu,
     new_page,
     open_notebook,
+    output_of,
     pixels,
     run_cell,
     serving,
@@ -204,8 +205,7 @@ def test_nothing_is_drawn_ahead_until_a_hand_comes_near(page, line):
 
     def is_drawn_ahead():
         line()
-        output = run_cell(page, 2, "bool(widget.canvas.ahead)").locator(".jp-OutputArea-output")
-        return output.inner_text().strip()
+        return output_of(run_cell(page, 2, "bool(widget.canvas.ahead)"))
 
     assert is_drawn_ahead() == "False"
     cell.locator(".noUi-handle").hover()
@@ -272,7 +272,7 @@ def test_running_a_cell_again_leaks_nothing(page):
     counts = []
     for _ in range(2):
         show(page, "mlr.widgets.drag_a_point()")
-        counts.append(int(run_cell(page, 2, count).locator(".jp-OutputArea-output").inner_text()))
+        counts.append(int(output_of(run_cell(page, 2, count))))
     assert counts[0] == counts[1]
 
 
