@@ -22,13 +22,17 @@ pytestmark = pytest.mark.browser
 AWKWARD = "$a$ <img src=x>"
 LINE = """() => {  // the line to Python, which can be watched, slowed down and stopped
     const send = WebSocket.prototype.send;
+    const stir = () => line.last = performance.now();
     window.line = {delay: 0, last: 0, queue: null};
     WebSocket.prototype.send = function (data) {
         const pass = () => send.call(this, data);
-        line.last = performance.now();
+        stir();
+        this.addEventListener("message", stir);
         line.queue ? line.queue.push(pass) : line.delay ? setTimeout(pass, line.delay) : pass();
     };
 }"""
+QUIET = """performance.now() > line.last + line.delay + 700
+    && document.getElementById("jp-main-statusbar").textContent.includes("| Idle")"""
 RESUME = "const queue = line.queue ?? []; line.queue = null; queue.forEach(pass => pass())"
 
 
@@ -61,11 +65,11 @@ def wired(page):
 
 @pytest.fixture
 def line(wired):
-    """Waits until the page has stopped talking to Python."""
+    """Waits until the page and Python have stopped talking, and Python has nothing left to do."""
 
     def fall_quiet():
         wired.evaluate("line.last = performance.now()")
-        wired.wait_for_function("performance.now() > line.last + line.delay + 700")
+        wired.wait_for_function(QUIET)
 
     yield fall_quiet
     wired.evaluate(f"() => {{ line.delay = 0; {RESUME} }}")
