@@ -8,14 +8,16 @@ controls, and each comes 80 ms after the hand has reached its control. A slider 
 values, and turns back only at an end. The clock runs in the page, from the input to the first
 animation frame after the new picture is in place. That picture must be the one that stays.
 
-Sliders are timed twice: stepped with the arrow keys, and dragged with the mouse. The last column
-repeats the keys with no frame drawn ahead, so that each input waits for Python.
+Sliders are timed twice: stepped with the arrow keys, and dragged with the mouse. A picture that can
+be dragged is timed against the peer's sliders. The last column repeats the keys with no frame drawn
+ahead, so that each input waits for Python. The exit code is 1 if another column misses the aim.
 """
 
 import argparse
 import itertools
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +35,7 @@ from tests.browser.helpers import (
 
 REST_MS = 80  # around each input, so that Playwright's own work is not timed
 STRIDE = 10  # pixels in one move of the mouse
+RADIUS = 50  # pixels, of the circle in which a picture is dragged
 AIM = 5  # times the peer's speed
 OURS, THEIRS = ".mlr-controls > :not(.mlr-reset)", ".peer-control"
 
@@ -123,27 +126,45 @@ def aim(control, dragging):
     return page.mouse.up
 
 
-def lag(cell, selector, inputs, dragging=False):
-    """Median milliseconds to repaint, for inputs that go round the controls."""
+def on_controls(cell, selector, dragging=False):
+    """Yield acts that go round the controls, or round the sliders alone if dragging."""
+    for control in itertools.cycle(cell.locator(selector + ":has(.noUi-handle)" * dragging).all()):
+        if not control.is_disabled():
+            yield aim(control, dragging)
+            if dragging:
+                cell.page.mouse.up()
+
+
+def on_picture(cell):
+    """Yield moves that drag the picture round a circle, if it can be dragged."""
+    canvas, mouse = cell.get_by_role("application"), cell.page.mouse
+    if not canvas.count():
+        return
+    box = canvas.bounding_box()
+    x, y = box["x"] + 0.3 * box["width"], box["y"] + 0.5 * box["height"]
+    mouse.move(x + RADIUS, y)
+    mouse.down()
+    for angle in itertools.count(STRIDE / RADIUS, STRIDE / RADIUS):
+        yield partial(mouse.move, x + RADIUS * np.cos(angle), y + RADIUS * np.sin(angle))
+
+
+def lag(cell, acts):
+    """Median milliseconds from an act to the repaint."""
     page, times = cell.page, []
-    controls = cell.locator(selector + ":has(.noUi-handle)" * dragging).all()
-    usable = (control for control in itertools.cycle(controls) if not control.is_disabled())
-    for control in itertools.islice(usable, inputs):
-        act = aim(control, dragging)
+    for act in acts:
         cell.evaluate(ARM)
         page.wait_for_timeout(REST_MS)
         act()
         page.wait_for_timeout(REST_MS)
         times.append(page.evaluate(VERDICT))
         if times[-1] is None:
-            raise RuntimeError(f"No repaint, or a wrong one, after {control.inner_text()!r}.")
-        if dragging:
-            page.mouse.up()
+            raise RuntimeError(f"No repaint, or a wrong one, in {cell.inner_text()!r}.")
+    page.mouse.up()
     return np.median(times) if times else np.nan
 
 
 def measure(names, inputs, density):
-    """Yield each widget's name, our three median lags, and the peer's."""
+    """Yield each widget's name, our four median lags, and the peer's."""
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         with serving(home, "lab", str(home / "course")) as server, chromium() as browser:
@@ -152,20 +173,20 @@ def measure(names, inputs, density):
             open_notebook(page, server, "timing.ipynb")
             run_cell(page, 0)
 
-            def timed(code, selector, dragging):
+            def timed(code, hand, *how):
                 cell = run_cell(page, 1, code)
-                cell.locator("img").wait_for() if selector == THEIRS else fitted_canvas(cell)
-                return lag(cell, selector, inputs, dragging)
+                cell.locator("img").wait_for() if THEIRS in how else fitted_canvas(cell)
+                return lag(cell, itertools.islice(hand(cell, *how), inputs))
 
             for name in names:
                 made = f"widgets.{name}()"
-                ours = [timed(made, OURS, dragging) for dragging in (False, True)]
-                ours.append(timed(f"never_ahead({made})", OURS, False))
-                peer = [
-                    timed(f"under_interact({made}, {density})", THEIRS, dragging)
+                ours = [timed(made, on_controls, OURS, dragging) for dragging in (False, True)]
+                ours += [timed(made, on_picture), timed(f"never_ahead({made})", on_controls, OURS)]
+                keys, mouse = (
+                    timed(f"under_interact({made}, {density})", on_controls, THEIRS, dragging)
                     for dragging in (False, True)
-                ]
-                yield name, np.array(ours), np.array([*peer, peer[0]])
+                )
+                yield name, np.array(ours), np.array([keys, mouse, mouse, keys])
 
 
 def main():
@@ -174,15 +195,15 @@ def main():
     parser.add_argument("--inputs", type=int, default=24, help="timed inputs for each side")
     parser.add_argument("--density", type=float, default=1, help="2 for a high-density screen")
     options = parser.parse_args()
-    print("| Widget | Ours, ms | `interact`, ms | Keys and clicks | Dragging | Not drawn ahead |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Widget | Ours, ms | `interact`, ms | Keys | Drag | Picture | Keys, not drawn ahead |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     ratios = {}
     for name, ours, peer in measure(options.names, options.inputs, options.density):
-        ratios[name] = (peer / ours)[0]
+        ratios[name] = np.nanmin((peer / ours)[:-1])
         cells = " | ".join("" if np.isnan(ratio) else f"{ratio:.1f}×" for ratio in peer / ours)
         print(f"| `{name}` | {ours[0]:.1f} | {peer[0]:.0f} | {cells} |", flush=True)
     slowest = min(ratios, key=ratios.get)
-    print(f"\nLowest ratio for keys and clicks: {slowest}, {ratios[slowest]:.1f}×.")
+    print(f"\nLowest ratio: {slowest}, {ratios[slowest]:.1f}×.")
     sys.exit(int(ratios[slowest] < AIM))
 
 
