@@ -60,7 +60,7 @@ class Plane(Widget):
         self.points = (data - self.middle) / self.half
         most = 0.22 * self.half[2] / self.half[:2]
         super().__init__(
-            turn=slider("Turn (°)", -130, 50, 1, -40),
+            turn=slider("Turn (°)", -129, 51, 2, -39),
             look=slider("Look down (°)", 0, 40, 1, 20),
             tip_1=slider_over(f"Tip along {self.labels[0]}", -most[0], most[0], 0),
             tip_2=slider_over(f"Tip along {self.labels[1]}", -most[1], most[1], 0),
@@ -85,7 +85,7 @@ class Plane(Widget):
         )
 
     def drag(self, x: float, y: float) -> tuple[float, float]:
-        return -40 - 90 * x / WIDE, 20 - 20 * y / TALL
+        return -39 - 90 * x / WIDE, 20 - 20 * y / TALL
 
     def draw(self, space: Axes, *sides: Axes) -> Move:
         ends = [(self.controls[name].min, self.controls[name].max) for name in ("tip_1", "tip_2")]

@@ -34,6 +34,7 @@ def test_a_tipped_plane_has_a_larger_q_and_leaves_a_trend(widget):
 
 def test_the_lessons_view_shows_the_plane_edge_on(widget):
     n = widget.reset().set(turn=-9, look=0).numbers
+    assert widget.values["turn"] == -9
     across, up = (n.sheet @ n.camera).T
     assert np.corrcoef(across, up)[0, 1] > 0.9999
 
